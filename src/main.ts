@@ -1,0 +1,9 @@
+#!/usr/bin/env node
+// Hosts wait for these entry points, so they load without the command-line framework.
+const words = process.argv.slice(2);
+
+if (words[0] === 'gemini') {
+  void import('./gemini/main.ts').then(({ main }) => main(words.slice(1)));
+} else {
+  void import('./cli/main.ts').then(({ main }) => main(words));
+}

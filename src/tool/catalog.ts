@@ -1,0 +1,59 @@
+import type { Problem } from './problem.ts';
+import type { Tool } from './tool.ts';
+
+/** Where tools come from: a project's files, or the fixed set in a skill or an extension. */
+export interface Catalog {
+  project: Project;
+  /** The settings as they are on disk now. */
+  config(): Promise<Config>;
+  /** Every tool as it is on disk now, sorted by name. */
+  list(): Promise<Listing>;
+  /** One tool as it is on disk now, or the problem that keeps it from being one. */
+  find(name: string): Promise<Tool | Problem | undefined>;
+  /** The variables that any tool declares as `@secret`. */
+  secretNames(): string[];
+  /** A URL that Node can import for a TypeScript or JavaScript tool. It changes with the code. */
+  moduleUrl(tool: Tool): Promise<string>;
+}
+
+export interface Listing {
+  /** Every tool that can be called. */
+  tools: Tool[];
+  /** Those that hosts are told about: all but the `onDemand` ones, up to the limit. */
+  offered: Tool[];
+  problems: Problem[];
+}
+
+export interface Project {
+  /** Where tools run, links resolved: the project root, or the current folder outside a project. */
+  root: string;
+  /** The project's `.dogu/`. Absent outside a project, and in one that may not be touched. */
+  folder: string | undefined;
+  /** The user's `~/.dogu`. */
+  home: string;
+  /** Holds the log and saved output. It may not exist, and may not be writable. */
+  cache: string;
+}
+
+/** `config.json` of the user and of the project, merged. */
+export interface Config {
+  /** Further folders that a `path` may lie in. Absolute. */
+  paths: string[];
+  /** Further variables that every tool gets. */
+  env: string[];
+  /** Tools that hosts are not told about. `*` matches any run of characters. */
+  onDemand: string[];
+  /** Whether discovery leaves a runner behind. */
+  runner: boolean;
+}
+
+/** `config.json` as the user writes it. */
+export interface ConfigFile extends Partial<Config> {
+  adopted?: HandWritten;
+}
+
+/** The two commands of a hand-written setup, as they stood in Gemini CLI's settings. */
+export interface HandWritten {
+  discoveryCommand: string;
+  callCommand: string;
+}

@@ -1,0 +1,17 @@
+import { parse } from 'node:path';
+import { NAME_LENGTH } from './limits.ts';
+
+export function toolName(file: string): string {
+  return parse(file).name.replaceAll('-', '_');
+}
+
+/** Why no host would take this name, if that is so. */
+export function nameFault(name: string): string | undefined {
+  if (!/^[A-Za-z]\w*$/.test(name)) {
+    return `"${name}" cannot be a tool's name: use ASCII letters, digits and _, and start with a letter.`;
+  }
+  if (name.length > NAME_LENGTH) {
+    return `"${name}" has ${name.length} characters: shorten it to ${NAME_LENGTH} or fewer.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,44 @@
+import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+
+/**
+ * Measure a file, or all the files in a folder. Symbolic links below it are not counted.
+ * @readonly
+ * @example {"path": ".dogu"} => {"type": "directory"}
+ */
+export default function checkSize({ path = '.' }: {
+  /** The file or folder to measure. */
+  path?: string;
+}) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`No file or folder at ${path}`);
+  if (!stats.isFile() && !stats.isDirectory()) throw new Error(`${path} is not a file or a folder`);
+
+  const unreadable: string[] = [];
+  const size = stats.isFile() ? stats.size : sizeOf(realpathSync.native(path, 'buffer'), unreadable);
+  return {
+    path: realpathSync.native(path),
+    type: stats.isFile() ? 'file' : 'directory',
+    size_bytes: size,
+    size_human: human(size),
+    ...(unreadable.length > 0 && { unreadable_count: unreadable.length, unreadable: unreadable.slice(0, 20) }),
+  };
+}
+
+// Paths stay bytes, because a file's name need not be valid UTF-8.
+function sizeOf(path: Buffer, unreadable: string[]): number {
+  try {
+    const stats = lstatSync(path);
+    if (!stats.isDirectory()) return stats.isFile() ? stats.size : 0;
+    return readdirSync(path, 'buffer').reduce(
+      (sum, name) => sum + sizeOf(Buffer.concat([path, Buffer.from('/'), name]), unreadable), 0);
+  } catch (error) {
+    unreadable.push((error as Error).message);
+    return 0;
+  }
+}
+
+function human(bytes: number): string {
+  const units = ['B', 'KB', 'MB', 'GB', 'TB', 'PB'];
+  const step = Math.max(0, units.findLastIndex((_, power) => bytes >= 1024 ** power));
+  return `${(bytes / 1024 ** step).toFixed(2)} ${units[step]}`;
+}

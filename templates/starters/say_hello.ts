@@ -1,0 +1,11 @@
+/**
+ * Greet a person by name.
+ * @readonly
+ * @example {"name": "길동"} => {"message": "Hello, 길동! Welcome to Gemini CLI Tools."}
+ */
+export default function sayHello({ name }: {
+  /** Who to greet. */
+  name: string;
+}) {
+  return { message: `Hello, ${name}! Welcome to Gemini CLI Tools.` };
+}
