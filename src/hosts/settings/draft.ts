@@ -1,0 +1,87 @@
+import * as fs from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { FileError } from './file-error.ts';
+
+/** Files as they are going to be, over the disk as it is. A file without text is to be absent. */
+export type Draft = Map<string, Content>;
+
+export interface Content {
+  text: string | undefined;
+  /** Left out, a file keeps its mode. */
+  mode?: number;
+}
+
+export interface Change extends Content {
+  file: string;
+  before: string | undefined;
+}
+
+export function read(draft: Draft, file: string): string | undefined {
+  const drafted = draft.get(file);
+  return drafted ? drafted.text : onDisk(file);
+}
+
+export function changesOf(draft: Draft): Change[] {
+  return [...draft]
+    .map(([file, content]) => ({ file, before: onDisk(file), ...content }))
+    .filter(({ before, text, mode }) => text !== before || (text && mode !== undefined));
+}
+
+/** Makes all the changes and then the last step or, if any of them fails, none. */
+export function commit(changes: Change[], lastStep?: () => void): void {
+  const made: Change[] = [];
+  try {
+    for (const change of changes) {
+      put(change.file, change);
+      made.unshift(change);
+    }
+    lastStep?.();
+  } catch (error) {
+    for (const { file, before } of made) put(file, { text: before });
+    throw error;
+  }
+}
+
+/** Keeps a byte-order mark, and refuses bytes that could not be written back as they were. */
+function onDisk(file: string): string | undefined {
+  if (!fs.existsSync(file)) return undefined;
+  if (!fs.statSync(file).isFile()) throw new FileError(file, 'This is not a file. Move it away.');
+  const bytes = fs.readFileSync(file);
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new FileError(file, 'This file is not UTF-8. Save it as UTF-8.');
+  }
+}
+
+function put(file: string, { text, mode }: Content): void {
+  // A link stays a link, also while its target is absent.
+  if (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    const target = resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file));
+    return put(target, { text, mode });
+  }
+  // Renaming over a file would get past its own write protection.
+  if (fs.existsSync(file)) fs.accessSync(file, fs.constants.W_OK);
+  if (text === undefined) return remove(file);
+  fs.mkdirSync(dirname(file), { recursive: true });
+  fs.accessSync(dirname(file), fs.constants.W_OK);
+  writeFileAtomic.sync(file, text, { mode });
+}
+
+/** Removes a file, and the folders of settings that held nothing else. */
+function remove(file: string): void {
+  fs.rmSync(file);
+  for (let folder = dirname(file); isSpareFolder(folder); folder = dirname(folder)) {
+    fs.rmdirSync(folder);
+  }
+}
+
+function isSpareFolder(folder: string): boolean {
+  return (
+    /[/\\]\.[^/\\]+([/\\](tools|originals))?$/.test(folder) &&
+    folder !== process.cwd() &&
+    fs.lstatSync(folder).isDirectory() &&
+    fs.readdirSync(folder).length === 0
+  );
+}

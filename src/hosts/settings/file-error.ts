@@ -1,0 +1,15 @@
+import { UserError } from '../../tool/problem.ts';
+
+type Place = { line: number; column: number };
+
+/** Why a settings file cannot be edited, and how to mend it. */
+export class FileError extends UserError {
+  readonly reason: string;
+  readonly at: Place | undefined;
+
+  constructor(file: string, reason: string, at?: Place) {
+    super(`${file}${at ? `:${at.line}:${at.column}` : ''}: ${reason}`);
+    this.reason = reason;
+    this.at = at && { line: at.line, column: at.column };
+  }
+}

@@ -1,0 +1,75 @@
+import { getNodeValue, type Node } from 'jsonc-parser';
+import type { Json } from '../../tool/schema.ts';
+import { append, cut, replace } from './json-splice.ts';
+import { errorAt, mendJson, parseJson } from './json-tree.ts';
+import type { Format, Path, Syntax } from './settings.ts';
+
+/** jsonc-parser's own edits move and drop comments, so only its tree is used. */
+export function jsonFormat(file: string, syntax: Syntax): Format {
+  /** The values along a path, from the top, as far as they exist. */
+  function trail(text: string, path: Path): Node[] {
+    const nodes: Node[] = [];
+    for (let node = parseJson(file, text); node; ) {
+      nodes.push(node);
+      const key = path[nodes.length - 1];
+      node = key === undefined ? undefined : child(node, key);
+    }
+    return nodes;
+  }
+
+  function get(text: string, path: Path): Json | undefined {
+    const node = trail(text, path)[path.length];
+    return node && (getNodeValue(node) as Json);
+  }
+
+  function set(text: string, path: Path, value: Json): string {
+    const nodes = trail(text, path);
+    const last = nodes.at(-1);
+    if (!last) return set(withObject(text), path, value);
+    const [key, ...below] = path.slice(nodes.length - 1);
+    if (key === undefined) return replace(text, last, value);
+    const [type, wanted] = typeof key === 'number' ? ['array', 'a list'] : ['object', 'an object'];
+    if (last.type !== type) {
+      const name = path.slice(0, nodes.length - 1).join('.');
+      throw errorAt(file, text, last.offset, `"${name}" must be ${wanted}. Change or remove it.`);
+    }
+    const nested = below.reduceRight<Json>(
+      (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
+      value,
+    );
+    return append(text, last, key, nested);
+  }
+
+  function remove(text: string, path: Path): string {
+    const node = trail(text, path)[path.length];
+    if (!node) return text;
+    if (!node.parent) return /^\s*\{\s*\}\s*$/.test(text) ? '' : text;
+    const rest = cut(text, node.parent.type === 'property' ? node.parent : node);
+    const above = path.slice(0, -1);
+    const parent = trail(rest, above)[above.length];
+    const inside = parent && rest.slice(parent.offset + 1, parent.offset + parent.length - 1);
+    return inside?.trim() === '' ? remove(rest, above) : rest;
+  }
+
+  function mend(text: string): string {
+    if (syntax === 'lenient') return text;
+    const mended = mendJson(text, parseJson(file, text, syntax === 'json'));
+    return parseJson(file, mended) ? mended : withObject(mended);
+  }
+
+  return { get, set, remove, mend };
+}
+
+/** Of two members with one key, hosts take the last. */
+function child(node: Node, key: string | number): Node | undefined {
+  if (typeof key === 'number') return node.type === 'array' ? node.children?.[key] : undefined;
+  if (node.type !== 'object') return undefined;
+  return node.children?.findLast((member) => member.children?.[0]?.value === key)?.children?.[1];
+}
+
+/** For a file that holds comments or nothing. */
+function withObject(text: string): string {
+  if (text.trim() === '') return '{}\n';
+  const end = text.includes('\r\n') ? '\r\n' : '\n';
+  return `${text}${text.endsWith('\n') ? '' : end}{}${end}`;
+}

@@ -1,0 +1,64 @@
+import type { Json } from '../../tool/schema.ts';
+import { type Draft, read } from './draft.ts';
+import { jsonFormat } from './json.ts';
+import { tomlFormat } from './toml.ts';
+
+/** Keys, and places in lists, from the top of a file. */
+export type Path = (string | number)[];
+
+/** What a file's host loads. `lenient` is JSON with comments, trailing commas and a BOM. */
+export type Syntax = 'json' | 'json-with-comments' | 'lenient' | 'toml';
+
+/** Edits on the text of one file. Each changes as little as it can, and throws a `FileError`. */
+export interface Format {
+  get(text: string, path: Path): Json | undefined;
+  /** Makes the objects and lists on the way. The place after a list's last item appends. */
+  set(text: string, path: Path, value: Json): string;
+  /** Also removes what that leaves empty, down to no text at all. */
+  remove(text: string, path: Path): string;
+  /** The text without the slips that keep its host from loading it. */
+  mend(text: string): string;
+}
+
+export type Settings = ReturnType<typeof openSettings>;
+
+/** A settings file, read from a draft and written to it. */
+export function openSettings(draft: Draft, file: string, syntax: Syntax) {
+  const format = syntax === 'toml' ? tomlFormat(file) : jsonFormat(file, syntax);
+  const text = (): string => read(draft, file) ?? '';
+  const get = (...path: Path): Json | undefined => format.get(text(), path);
+
+  function set(path: Path, value: Json): void {
+    if (JSON.stringify(get(...path)) === JSON.stringify(value)) return;
+    draft.set(file, { text: format.set(text(), path, value) });
+  }
+
+  function remove(path: Path): void {
+    if (get(...path) === undefined) return;
+    draft.set(file, { text: format.remove(text(), path) || undefined });
+  }
+
+  function list(...path: Path): Json[] {
+    const items = get(...path);
+    return Array.isArray(items) ? items : [];
+  }
+
+  /** Appends to a list those items that it lacks. */
+  function add(path: Path, items: string[]): void {
+    const present = list(...path);
+    const missing = items.filter((item) => !present.includes(item));
+    for (const [at, item] of missing.entries()) set([...path, present.length + at], item);
+  }
+
+  function drop(path: Path, items: string[]): void {
+    for (const [at, item] of [...list(...path).entries()].reverse()) {
+      if (typeof item === 'string' && items.includes(item)) remove([...path, at]);
+    }
+  }
+
+  function mend(): void {
+    if (read(draft, file) !== undefined) draft.set(file, { text: format.mend(text()) });
+  }
+
+  return { file, get, list, set, remove, add, drop, mend };
+}
