@@ -1,11 +1,15 @@
 import { applyEdits, modify } from 'jsonc-parser';
+import type { JsonObject } from '../../tool/schema.ts';
 
 /** Naming a model keeps Gemini CLI from asking another one which to use. */
 export const MODEL_ARGUMENTS = ['-m', 'gemini-2.5-flash'];
 
 /** The variables that send Gemini CLI to the scripted model at `url`. */
-export function offlineVariables(url: string): Record<string, string> {
+export function offlineVariables(url: string, env: NodeJS.ProcessEnv = {}): Record<string, string> {
+  const direct = env.NO_PROXY ?? env.no_proxy;
+  const proxied = Object.keys(env).some((name) => /^https?_proxy$/i.test(name));
   return {
+    ...(proxied && { NO_PROXY: direct ? `${direct},127.0.0.1` : '127.0.0.1' }),
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_API_KEY: 'scripted-model-key',
     GEMINI_TELEMETRY_ENABLED: 'false',
@@ -26,8 +30,8 @@ const OFFLINE_SETTINGS = {
 };
 
 /** The text of user settings, with all that would reach the network switched off. */
-export function offlineSettings(text = '{}'): string {
-  return Object.entries(OFFLINE_SETTINGS).reduce(
+export function offlineSettings(text = '{}', further: JsonObject = {}): string {
+  return Object.entries({ ...OFFLINE_SETTINGS, ...further }).reduce(
     (edited, [key, value]) => applyEdits(edited, modify(edited, key.split('.'), value, {})),
     text,
   );

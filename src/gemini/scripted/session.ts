@@ -11,7 +11,7 @@ export async function runSession(turns: Turn[], start: Start): Promise<Session> 
   try {
     const child = spawn(bin, [...MODEL_ARGUMENTS, '-p', 'Follow the script.', ...args], {
       cwd,
-      env: { ...env, ...offlineVariables(model.url) },
+      env: { ...env, ...offlineVariables(model.url, env) },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     // Its exit is still awaited, so that it writes nothing after the caller has cleaned up.
