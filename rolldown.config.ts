@@ -1,19 +1,36 @@
-import { defineConfig } from 'rolldown';
+import { readFileSync } from 'node:fs';
+import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
 
-export default defineConfig([
-  {
-    input: { dogu: 'src/main.ts' },
+const pythonWorker: Plugin = {
+  name: 'python-worker',
+  generateBundle() {
+    const source = readFileSync('src/call/worker/worker.py');
+    this.emitFile({ type: 'asset', fileName: 'worker.py', source });
+  },
+};
+
+function program(name: string, input: string, plugins: Plugin[] = []): RolldownOptions {
+  return {
+    input: { [name]: input },
     platform: 'node',
     external: [/^rolldown($|\/)/, /^typescript($|\/)/],
     // jsonc-parser's `main` is UMD, whose inner requires no bundler can follow.
     resolve: { mainFields: ['module', 'main'] },
+    plugins,
     output: {
       dir: 'dist',
-      cleanDir: true,
-      // CommonJS starts about 10 ms sooner than Node's ES module loader.
+      cleanDir: name === 'dogu',
+      // CommonJS, and `require` for Node's own modules: the ES module loader costs about 10 ms.
       format: 'cjs',
+      dynamicImportInCjs: name !== 'dogu',
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name]-[hash].cjs',
     },
-  },
+  };
+}
+
+export default defineConfig([
+  program('dogu', 'src/main.ts'),
+  program('compiler', 'src/catalog/compile/main.ts'),
+  program('worker', 'src/call/worker/node-worker.ts', [pythonWorker]),
 ]);

@@ -1,7 +1,8 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Project } from '../tool/catalog.ts';
+import { statIfAny } from '../tool/stamp.ts';
 import { isTrusted } from './trust.ts';
 
 export interface Start {
@@ -35,11 +36,7 @@ function findRoot(start: string, home: string): string | undefined {
 }
 
 /** Tells folders apart whatever links lead to them. */
-function folderId(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
-  } catch {
-    return undefined;
-  }
+export function folderId(path: string): string | undefined {
+  const stats = statIfAny(path);
+  return stats?.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
 }

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import type { Config, Project } from '../tool/catalog.ts';
+import { whileUnchanged } from '../tool/stamp.ts';
+import { readTextIfAny } from '../tool/text.ts';
+import type { Tool } from '../tool/tool.ts';
+
+export type Variables = Record<string, string>;
+
+/** What every tool gets. docs/calls.md lists the same. */
+export const BASE = {
+  'Search paths': 'PATH PATHEXT MANPATH LD_LIBRARY_PATH DYLD_LIBRARY_PATH PKG_CONFIG_PATH',
+  Home: 'HOME USER LOGNAME SHELL XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR',
+  Locale: 'LANG LANGUAGE LC_ALL LC_COLLATE LC_CTYPE LC_MESSAGES LC_MONETARY LC_NUMERIC LC_TIME TZ',
+  Temp: 'TMPDIR TEMP TMP',
+  Proxies: 'HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY',
+  Certificates:
+    'SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE GIT_SSL_CAINFO',
+  Toolchains:
+    'NODE_PATH NVM_DIR VOLTA_HOME PNPM_HOME BUN_INSTALL DENO_DIR VIRTUAL_ENV CONDA_PREFIX PYTHONPATH PYTHONHOME PYENV_ROOT PYENV_VERSION UV_CACHE_DIR UV_PYTHON_INSTALL_DIR GEM_HOME GEM_PATH RBENV_ROOT PERL5LIB GOPATH GOROOT CARGO_HOME RUSTUP_HOME JAVA_HOME DOTNET_ROOT ANDROID_HOME ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR DEVELOPER_DIR SDKROOT',
+  Windows:
+    'SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC USERPROFILE USERNAME APPDATA LOCALAPPDATA PROGRAMFILES PROGRAMDATA',
+};
+
+/** The variables at one moment. */
+export interface Environment {
+  /** A variable's value, from the real environment first and the project's `.env` second. */
+  get(name: string): string | undefined;
+  of(tool: Tool, config: Config): Variables;
+}
+
+export function environmentReader({ root, folder }: Project): () => Promise<Environment> {
+  const real = { ...process.env } as Variables;
+  const names = new Set(Object.values(BASE).join(' ').split(' '));
+  // Upper case, since proxies are named in either case and Windows has `Path`.
+  const base = Object.fromEntries(
+    Object.entries(real).filter(([name]) => names.has(name.toUpperCase())),
+  );
+  const file = join(root, '.env');
+  const read = whileUnchanged(() => ({
+    paths: [file],
+    value: parseDotenv(folder && readTextIfAny(file)),
+  }));
+  const atStart = read();
+
+  return async () => {
+    const [first, now] = [await atStart, await read()];
+    // Gemini CLI loads `.env` into its own environment once. Such a copy must not hide an edit.
+    const get = (name: string): string | undefined =>
+      real[name] === first[name] ? now[name] : (real[name] ?? now[name]);
+    return {
+      get,
+      of({ program, variables }, config) {
+        if (program.kind === 'adopted') return real;
+        const env: Variables = { LANG: 'C.UTF-8', ...base };
+        for (const name of [...config.env, ...variables.map((variable) => variable.name)]) {
+          const value = get(name);
+          if (value !== undefined) env[name] = value;
+        }
+        return env;
+      },
+    };
+  };
+}
+
+async function parseDotenv(text: string | undefined): Promise<Variables> {
+  return text ? (await import('dotenv')).parse(text) : {};
+}

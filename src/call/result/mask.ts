@@ -1,0 +1,72 @@
+export interface Mask {
+  (text: string): string;
+  /** The most characters that one hidden piece can have. */
+  reach: number;
+  /** How much of a text that will go on can be masked now, without cutting through a secret. */
+  safeCut(text: string): number;
+}
+
+/** `\\u00e9` is the longest spelling of a character, and `%EA%B8%B8` that of a Korean one. */
+const LONGEST_SPELLING = 12;
+const SHORT_ESCAPES: Record<string, string> = { '\t': 't', '\b': 'b', '\f': 'f' };
+
+const NO_MASK: Mask = Object.assign((text: string) => text, {
+  reach: 0,
+  safeCut: (text: string) => text.length,
+});
+
+let last = { key: '', mask: NO_MASK };
+
+/** Hides secrets as written, JSON-escaped (also twice over) and percent-encoded. */
+export function createMask(secrets: string[]): Mask {
+  const key = secrets.join('\n');
+  if (key !== last.key) last = { key, mask: compile(secrets) };
+  return last.mask;
+}
+
+function compile(secrets: string[]): Mask {
+  // Each line counts alone, so that output can be masked a line at a time.
+  const pieces = [...new Set(secrets.flatMap((secret) => secret.split(/[\r\n]+/)))]
+    .map((piece) => piece.trim())
+    .filter((piece) => /[\p{L}\p{N}]/u.test(piece) || piece.length > 3)
+    .sort((a, b) => b.length - a.length);
+  if (!pieces[0]) return NO_MASK;
+  const pattern = new RegExp(
+    pieces.map((piece) => Array.from(piece, spellings).join('')).join('|'),
+    'g',
+  );
+  const reach = pieces[0].length * LONGEST_SPELLING;
+
+  function safeCut(text: string): number {
+    let cut = Math.max(0, text.length - reach);
+    if (/[\udc00-\udfff]/.test(text.charAt(cut))) cut -= 1;
+    for (const { index, 0: secret } of text.matchAll(pattern)) {
+      if (index + secret.length > cut) return Math.min(cut, index);
+    }
+    return cut;
+  }
+
+  return Object.assign((text: string) => text.replace(pattern, '***'), { reach, safeCut });
+}
+
+function spellings(character: string): string {
+  if (/[A-Za-z\d]/.test(character)) return character;
+  const units = character.split('').map((unit) => hex(unit.charCodeAt(0), 4));
+  const literal = units.map((unit) => `\\u${unit}`).join('');
+  const forms = [
+    units.map((unit) => `\\\\{1,2}u${eitherCase(unit)}`).join(''),
+    Array.from(Buffer.from(character), (byte) => `%${eitherCase(hex(byte, 2))}`).join(''),
+  ];
+  if ('"\'/\\\t\b\f'.includes(character))
+    forms.push(`\\\\{1,3}${SHORT_ESCAPES[character] ?? literal}`);
+  if (character === ' ') forms.push('\\+');
+  return `(?:${[...forms, literal].join('|')})`;
+}
+
+function hex(code: number, digits: number): string {
+  return code.toString(16).padStart(digits, '0');
+}
+
+function eitherCase(digits: string): string {
+  return digits.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+}

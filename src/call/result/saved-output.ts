@@ -1,0 +1,67 @@
+import { closeSync, existsSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeCacheFolder } from '../../tool/cache-folder.ts';
+import { statIfAny } from '../../tool/stamp.ts';
+
+/** A file for the whole of an output that was cut. */
+export interface SavedOutput {
+  /** Absent once a write has failed: a part must not pass for the whole. */
+  path: string | undefined;
+  write(text: string): void;
+  close(): void;
+  discard(): void;
+}
+
+const KEPT_FILES = 200;
+const KEPT_BYTES = 256 * 2 ** 20;
+
+/** Gives nothing where the cache cannot be written. */
+export function saveOutput(cache: string, tool: string): SavedOutput | undefined {
+  let fd: number | undefined;
+  const saved: SavedOutput = {
+    path: undefined,
+    write(text) {
+      try {
+        if (fd !== undefined) writeFileSync(fd, text);
+      } catch {
+        saved.discard();
+      }
+    },
+    close() {
+      if (fd !== undefined) closeSync(fd);
+      fd = undefined;
+    },
+    discard() {
+      saved.close();
+      if (saved.path) rmSync(saved.path, { force: true });
+      saved.path = undefined;
+    },
+  };
+  try {
+    const folder = makeCacheFolder(cache, 'output');
+    unhide(cache);
+    prune(folder);
+    const unique = Date.now().toString(36) + Math.random().toString(36).slice(2, 7);
+    saved.path = join(folder, `${unique}-${tool.replace(/\W/g, '_')}`);
+    fd = openSync(saved.path, 'wx', 0o600);
+    return saved;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A project that ignores every `cache/` would hide saved output from Gemini CLI's read_file. */
+function unhide(cache: string): void {
+  const ignore = join(cache, '..', '.gitignore');
+  if (!existsSync(ignore)) writeFileSync(ignore, '# Made by dogu.\n/.gitignore\n!/cache\n');
+}
+
+/** Names start with the time, so the newest sort last. */
+function prune(folder: string): void {
+  let bytes = 0;
+  for (const [rank, name] of readdirSync(folder).sort().reverse().entries()) {
+    const file = join(folder, name);
+    bytes += statIfAny(file)?.size ?? 0;
+    if (rank + 1 >= KEPT_FILES || bytes > KEPT_BYTES) rmSync(file, { force: true });
+  }
+}

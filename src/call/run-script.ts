@@ -1,0 +1,27 @@
+import type { Command } from './launch/interpreter.ts';
+import { startGroup } from './process/group.ts';
+import type { Ending, Running, Sinks } from './run.ts';
+import type { Setup } from './worker/protocol.ts';
+import { replyReader } from './worker/replies.ts';
+
+/** Starts a tool that runs once. With `setup`, a worker program loads it as the main module. */
+export async function runScript(
+  command: Command & { cwd: string; setup?: Setup },
+  input: string | undefined,
+  sinks: Sinks,
+): Promise<Running> {
+  const group = await startGroup({
+    ...command,
+    input,
+    channel: command.setup !== undefined,
+    onStdout: sinks.stdout,
+    onStderr: sinks.stderr,
+  });
+  let said: Ending | undefined;
+  group.channel?.on(
+    'data',
+    replyReader(sinks.reply, (header) => (said = header)),
+  );
+  group.channel?.write(`${JSON.stringify(command.setup)}\n`);
+  return { ended: group.ended.then((exit) => said ?? exit), stop: group.stop };
+}

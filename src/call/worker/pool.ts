@@ -1,0 +1,129 @@
+import { listProcesses } from '../process/alive.ts';
+import type { Running, Sinks } from '../run.ts';
+import { type Spec, startWorker, type Worker } from './worker.ts';
+
+/** Keeps workers warm between calls. A worker serves one tool, with one code and environment. */
+export interface Pool {
+  run(spec: Spec, input: string, sinks: Sinks): Promise<Running>;
+  close(): Promise<void>;
+}
+
+interface Member {
+  worker: Worker;
+  spec: Spec;
+  since: number;
+  checked?: boolean;
+}
+
+const MOST_IDLE = 16;
+const IDLE_MS = 5 * 60_000;
+const SWEEP_MS = 500;
+/** Most calls end sooner than a worker starts, so a call waits this long for each one ahead. */
+const PATIENCE_MS = 25;
+
+export function createPool(idleMs = IDLE_MS): Pool {
+  const all = new Set<Worker>();
+  /** The longest idle come first. */
+  let idle: Member[] = [];
+  /** By file: how many calls are running, and the ones that wait for their workers. */
+  const demand = new Map<string, { busy: number; waiting: Set<() => void> }>();
+  let sweeper: NodeJS.Timeout | undefined;
+
+  function retire(unwanted: (member: Member, rank: number) => boolean): void {
+    const leaving = idle.filter(unwanted);
+    idle = idle.filter((member) => !leaving.includes(member));
+    for (const { worker } of leaving) worker.stop();
+  }
+
+  function takeIdle(spec: Spec): Worker | undefined {
+    for (;;) {
+      const at = idle.findLastIndex((member) => member.spec.setup.file === spec.setup.file);
+      const [member] = at < 0 ? [] : idle.splice(at, 1);
+      if (!member) return undefined;
+      if (sameSpec(member.spec, spec) && member.worker.isFit()) return member.worker;
+      member.worker.stop();
+    }
+  }
+
+  async function start(spec: Spec): Promise<Worker> {
+    const worker = await startWorker(spec);
+    all.add(worker);
+    void worker.ended.then(() => all.delete(worker));
+    return worker;
+  }
+
+  function putBack(worker: Worker, spec: Spec): void {
+    if (worker.isSpent()) return worker.stop();
+    idle.push({ worker, spec, since: Date.now() });
+    if (idle.length > MOST_IDLE) retire((_, rank) => rank === 0);
+    sweeper ??= setInterval(sweep, SWEEP_MS).unref();
+  }
+
+  function sweep(): void {
+    retire(({ since }) => Date.now() - since > idleMs);
+    const used = idle.filter(({ checked }) => !checked);
+    if (used.length > 0) void retireUntidy(used);
+    if (idle.length > 0) return;
+    clearInterval(sweeper);
+    sweeper = undefined;
+  }
+
+  /** What a call left running ends with its worker, as it does after a single call. */
+  async function retireUntidy(used: Member[]): Promise<void> {
+    for (const member of used) member.checked = true;
+    const processes = await listProcesses();
+    const untidy = ({ worker }: Member): boolean =>
+      processes.some(({ pid, group }) => group === worker.id && !worker.owns(pid));
+    retire((member) => used.includes(member) && untidy(member));
+  }
+
+  return {
+    async run(spec, input, sinks) {
+      const need = demand.get(spec.setup.file) ?? { busy: 0, waiting: new Set() };
+      demand.set(spec.setup.file, need);
+      let worker = takeIdle(spec);
+      if (!worker && need.busy > 0) {
+        await waitIn(need.waiting);
+        worker = takeIdle(spec);
+      }
+      need.busy += 1;
+      try {
+        worker ??= await start(spec);
+      } catch (error) {
+        need.busy -= 1;
+        throw error;
+      }
+      const running = worker.call(input, sinks);
+      void running.ended.then(() => {
+        need.busy -= 1;
+        putBack(worker, spec);
+        need.waiting.values().next().value?.();
+      });
+      return running;
+    },
+    async close() {
+      clearInterval(sweeper);
+      idle = [];
+      for (const worker of all) worker.stop();
+      await Promise.all([...all].map(({ ended }) => ended));
+    },
+  };
+}
+
+function waitIn(waiting: Set<() => void>): Promise<void> {
+  return new Promise((done) => {
+    const timer = setTimeout(wake, PATIENCE_MS * (waiting.size + 1));
+    function wake(): void {
+      clearTimeout(timer);
+      waiting.delete(wake);
+      done();
+    }
+    waiting.add(wake);
+  });
+}
+
+function sameSpec(a: Spec, b: Spec): boolean {
+  const settings = ({ words, env, setup }: Spec): string =>
+    JSON.stringify([words, env, setup.function]);
+  return a.setup.url === b.setup.url && settings(a) === settings(b);
+}

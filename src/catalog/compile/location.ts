@@ -1,0 +1,52 @@
+import { dirname, isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Plugin } from 'rolldown';
+import { parseSync, transformSync, Visitor } from 'rolldown/utils';
+
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+const ASKS_LOCATION = /import\.meta|__dirname|__filename|require\.resolve|import\s*\(/;
+
+/** Keeps each bundled file's view of where it lies: `import.meta`, `__dirname` and `import(x)`. */
+export function locationPlugin(): Plugin {
+  return {
+    name: 'dogu-location',
+    transform: {
+      filter: { id: SCRIPT, code: ASKS_LOCATION },
+      handler(source, file) {
+        if (!isAbsolute(file)) return null;
+        const url = JSON.stringify(pathToFileURL(file).href);
+        const [filename, folder] = [JSON.stringify(file), JSON.stringify(dirname(file))];
+        const { code, map, errors } = transformSync(file, resolveImports(source, file, url), {
+          sourcemap: true,
+          define: {
+            'import.meta.url': url,
+            'import.meta.filename': filename,
+            'import.meta.dirname': folder,
+            'import.meta.main': 'globalThis.dogu.isScript',
+            __filename: filename,
+            __dirname: folder,
+          },
+        });
+        // The bundler reports a syntax error better, with its place.
+        return errors.length > 0 ? null : { code, map };
+      },
+    },
+  };
+}
+
+/** Sends each specifier that is only known at run time through the worker's resolver. */
+function resolveImports(source: string, file: string, url: string): string {
+  const edits: [start: number, end: number, text: string][] = [];
+  const resolver = `globalThis.dogu.resolver(${url})`;
+  new Visitor({
+    ImportExpression({ source: { type, start, end } }) {
+      if (type !== 'Literal') edits.push([start, start, `${resolver}(`], [end, end, ')']);
+    },
+    MemberExpression({ start, end }) {
+      if (source.slice(start, end) === 'import.meta.resolve') edits.push([start, end, resolver]);
+    },
+  }).visit(parseSync(file, source).program);
+  return edits
+    .sort((a, b) => b[0] - a[0] || b[1] - a[1])
+    .reduce((text, [start, end, put]) => text.slice(0, start) + put + text.slice(end), source);
+}

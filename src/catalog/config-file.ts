@@ -1,0 +1,55 @@
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { ConfigFile } from '../tool/catalog.ts';
+import { didYouMean } from '../tool/nearest.ts';
+import type { Problem } from '../tool/problem.ts';
+import { isObject } from '../tool/schema.ts';
+
+type Rule = [expected: string, accepts: (value: unknown) => boolean];
+
+const isText = (value: unknown): boolean => typeof value === 'string';
+const TEXTS: Rule = ['a list of strings', (value) => Array.isArray(value) && value.every(isText)];
+
+export const RULES: Record<keyof ConfigFile | '$schema', Rule> = {
+  $schema: ['a string', isText],
+  paths: TEXTS,
+  env: TEXTS,
+  onDemand: TEXTS,
+  runner: ['true or false', (value) => typeof value === 'boolean'],
+  adopted: [
+    'an object with the strings "discoveryCommand" and "callCommand"',
+    (value) => isObject(value) && isText(value.discoveryCommand) && isText(value.callCommand),
+  ],
+};
+
+/** Reads a `config.json`. A bad key is a problem of its own, and the good keys still count. */
+export function parseConfig(
+  file: string,
+  text: string,
+): { values: ConfigFile; problems: Problem[] } {
+  const values: Record<string, unknown> = {};
+  const problems: Problem[] = [];
+  const complain = (offset: number, message: string): void => {
+    problems.push({ file, line: text.slice(0, offset).split('\n').length, message });
+  };
+
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const cause = printParseErrorCode(errors[0].error);
+    complain(
+      errors[0].offset,
+      `This is not valid JSON (${cause}), so none of it applies. Mend it.`,
+    );
+  } else if (tree && tree.type !== 'object') {
+    complain(tree.offset, 'The settings must be one JSON object: {…}.');
+  } else {
+    for (const { offset, children = [] } of tree?.children ?? []) {
+      const [key, value] = children.map(getNodeValue) as [keyof typeof RULES, unknown];
+      if (!Object.hasOwn(RULES, key)) {
+        complain(offset, `Unknown setting "${key}".${didYouMean(key, Object.keys(RULES))}`);
+      } else if (RULES[key][1](value)) values[key] = value;
+      else complain(offset, `"${key}" must be ${RULES[key][0]}.`);
+    }
+  }
+  return { values, problems };
+}

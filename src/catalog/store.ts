@@ -1,0 +1,37 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeCacheFolder } from '../tool/cache-folder.ts';
+import { stampOf } from '../tool/stamp.ts';
+import { COMPILER } from './compile/client.ts';
+
+/** JSON values in the cache folder. Every failure is a miss: the cache is only ever a saving. */
+export interface Store {
+  read<T>(name: string): T | undefined;
+  write(name: string, value: unknown): void;
+}
+
+export function openStore(cache: string): Store {
+  // Ties each file to this install of dogu, so that one from an upgrade or a copy is not believed.
+  const header = `${stampOf(COMPILER)}\n`;
+  return {
+    read<T>(name: string) {
+      try {
+        const text = readFileSync(join(cache, `${name}.json`), 'utf8');
+        return text.startsWith(header) ? (JSON.parse(text.slice(header.length)) as T) : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    write(name, value) {
+      const file = join(cache, `${name}.json`);
+      const draft = `${file}.${Math.random().toString(36).slice(2)}`;
+      try {
+        makeCacheFolder(cache);
+        writeFileSync(draft, header + JSON.stringify(value), { mode: 0o600, flag: 'wx' });
+        renameSync(draft, file);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === 'ENOSPC') rmSync(draft, { force: true });
+      }
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import { type Stats, statSync } from 'node:fs';
+
+/** Paths, each with the state that it had when something was made from it. */
+export type Stamps = [path: string, stamp: string][];
+
+/** Changes whenever the file does. No copy or clone has it: it holds the inode and change time. */
+export function stampOf(path: string): string {
+  return describe(statIfAny(path));
+}
+
+/**
+ * Stamps paths that were read at or after `readAt`. File times are coarse, so a file that changed
+ * about then could change again unseen: it gets a stamp that never matches.
+ */
+export function takeStamps(paths: Iterable<string>, readAt: number): Stamps {
+  return [...new Set(paths)].map((path) => {
+    const stats = statIfAny(path);
+    const tickMs = stats && stats.ctimeMs % 1000 === 0 ? 2000 : 20;
+    return [path, stats && stats.ctimeMs > readAt - tickMs ? 'unsettled' : describe(stats)];
+  });
+}
+
+export function unchanged(stamps: Stamps, look: (path: string) => string = stampOf): boolean {
+  return stamps.every(([path, stamp]) => look(path) === stamp);
+}
+
+/** Keeps what `read` gives until one of the paths that it names changes. */
+export function whileUnchanged<T>(read: () => { value: T; paths: string[] }): () => T {
+  let kept: { value: T; stamps: Stamps } | undefined;
+  return () => {
+    if (!kept || !unchanged(kept.stamps)) {
+      const readAt = Date.now();
+      const { value, paths } = read();
+      kept = { value, stamps: takeStamps(paths, readAt) };
+    }
+    return kept.value;
+  };
+}
+
+export function statIfAny(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function describe(stats: Stats | undefined): string {
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '';
+}
