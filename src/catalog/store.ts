@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { makeCacheFolder } from '../tool/cache-folder.ts';
 import { stampOf } from '../tool/stamp.ts';
 import { COMPILER } from './compile/client.ts';
@@ -12,22 +13,26 @@ export interface Store {
 
 export function openStore(cache: string): Store {
   // Ties each file to this install of dogu, so that one from an upgrade or a copy is not believed.
-  const header = `${stampOf(COMPILER)}\n`;
+  const install = stampOf(COMPILER);
+  const headerOf = (json: string | Buffer): string => `${install} ${crc32(json)}\n`;
   return {
     read<T>(name: string) {
       try {
-        const text = readFileSync(join(cache, `${name}.json`), 'utf8');
-        return text.startsWith(header) ? (JSON.parse(text.slice(header.length)) as T) : undefined;
+        const bytes = readFileSync(join(cache, `${name}.json`));
+        const body = bytes.subarray(bytes.indexOf('\n') + 1);
+        const intact = bytes.toString('utf8', 0, bytes.length - body.length) === headerOf(body);
+        return intact ? (JSON.parse(body.toString()) as T) : undefined;
       } catch {
         return undefined;
       }
     },
     write(name, value) {
       const file = join(cache, `${name}.json`);
+      const json = JSON.stringify(value);
       const draft = `${file}.${Math.random().toString(36).slice(2)}`;
       try {
         makeCacheFolder(cache);
-        writeFileSync(draft, header + JSON.stringify(value), { mode: 0o600, flag: 'wx' });
+        writeFileSync(draft, headerOf(json) + json, { mode: 0o600, flag: 'wx' });
         renameSync(draft, file);
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === 'ENOSPC') rmSync(draft, { force: true });

@@ -15,6 +15,10 @@ export interface Command {
 const NODE_WORKER = join(import.meta.dirname, 'worker.cjs');
 const PYTHON_WORKER = join(import.meta.dirname, 'worker.py');
 const PYTHON_ENV = { PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8', PYTHONUNBUFFERED: '1' };
+// Only `--script` honours the whole block, its package index included, but `uv run --script`
+// could not start the worker in the file's place.
+const THROUGH_UV = `"$0" sync --quiet --script "$1" && python=$("$0" python find --script "$1") || exit 125
+PATH=\${python%/*}:$PATH exec "$python" "$2"`;
 
 /** The start of a tool's command line: what runs it. Throws where that is not installed. */
 export function interpreterFor(tool: Tool, env: Variables, project: Project): Command {
@@ -53,9 +57,7 @@ function pythonFor(python: Python, file: string, env: Variables, project: Projec
       throw missing(
         `${basename(file)} has a PEP 723 block, which needs uv. Install uv and put it on PATH.`,
       );
-    const version = python.requiresPython ? ['--python', python.requiresPython] : [];
-    const run = ['run', '--quiet', '--no-project', ...version, '--with-requirements', file];
-    return { words: [uv, ...run, 'python'], env };
+    return { words: [...locate(['sh'], env, project.root), '-c', THROUGH_UV, uv, file], env };
   }
   const own = project.folder && join(project.root, '.venv');
   for (const prefix of [own, env.VIRTUAL_ENV, env.CONDA_PREFIX]) {

@@ -83,7 +83,7 @@ async function call(input: string): Promise<Reply> {
 }
 
 function frame([reply, body]: Reply, spent = !loaded): string {
-  const header: Header = { reply, bytes: Buffer.byteLength(body), pid: process.pid, spent };
+  const header: Header = { reply, bytes: Buffer.byteLength(body), spent };
   return `${JSON.stringify(header)}\n${body}`;
 }
 

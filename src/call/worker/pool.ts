@@ -73,7 +73,7 @@ export function createPool(idleMs = IDLE_MS): Pool {
     for (const member of used) member.checked = true;
     const processes = await listProcesses();
     const untidy = ({ worker }: Member): boolean =>
-      processes.some(({ pid, group }) => group === worker.id && !worker.owns(pid));
+      processes.some(({ pid, group }) => group === worker.id && pid !== worker.id);
     retire((member) => used.includes(member) && untidy(member));
   }
 

@@ -18,7 +18,6 @@ export interface Header {
   /** What the body is: the returned JSON or text, nothing, or an error's message. */
   reply: 'json' | 'text' | 'none' | ErrorCode;
   bytes: number;
-  pid: number;
   /** Set when the worker is unfit for another call. */
   spent?: boolean;
   /** Python: the paths that its code came from, besides those that it has named before. */

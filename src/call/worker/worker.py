@@ -170,7 +170,7 @@ def send(reply: str, text: str, spent: bool) -> None:
         if not getattr(stream, "closed", True):
             stream.flush()
     body = text.encode("utf-8", "backslashreplace")
-    header = {"reply": reply, "bytes": len(body), "pid": os.getpid(), "spent": spent, "sources": sources}
+    header = {"reply": reply, "bytes": len(body), "spent": spent, "sources": sources}
     replies.write(json.dumps(header).encode() + b"\n" + body)
     replies.flush()
     sources.clear()

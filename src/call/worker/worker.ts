@@ -15,8 +15,6 @@ export interface Worker {
   id: number;
   ended: Promise<unknown>;
   call(input: string, sinks: Sinks): Running;
-  /** Whether a process is the worker itself or, like uv, what started it. */
-  owns(pid: number): boolean;
   isSpent(): boolean;
   /** Whether it can take another call, with the code that is on disk now. */
   isFit(): boolean;
@@ -26,7 +24,6 @@ export interface Worker {
 export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
   let current: { sinks: Sinks; end(ending: Ending): void } | undefined;
   let fit = true;
-  let ownPid: number | undefined;
   let stamps: Stamps = [];
   let calledAt = Date.now();
 
@@ -50,8 +47,7 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
     current = undefined;
   }
 
-  async function replied({ reply, pid, spent, sources }: Header): Promise<void> {
-    ownPid = pid;
+  async function replied({ reply, spent, sources }: Header): Promise<void> {
     if (sources) stamps = [...stamps, ...takeStamps(sources, calledAt)];
     if (spent) fit = false;
     await outputRead();
@@ -81,7 +77,6 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
       group.channel?.write(`${input}\n`);
       return { ended, stop };
     },
-    owns: (pid) => pid === group.id || pid === ownPid,
     isSpent: () => !fit,
     isFit: () => fit && unchanged(stamps),
     stop,
