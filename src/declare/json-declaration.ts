@@ -1,0 +1,73 @@
+import {
+  findNodeAtLocation,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import { didYouMean } from '../tool/nearest.ts';
+import { messageOf } from '../tool/problem.ts';
+import { isObject, type Json } from '../tool/schema.ts';
+import { Fault, lineAt } from './fault.ts';
+import { readFunctionDeclaration } from './function-declaration.ts';
+import { type Described, declared } from './header/header.ts';
+import { readSettings } from './header/settings.ts';
+import type { Tag } from './header/tags.ts';
+import { readSource } from './source.ts';
+
+const OWN_KEYS = ['description', 'parameters', 'parametersJsonSchema', 'parameters_json_schema'];
+const TAG_KEYS = ['readonly', 'timeout', 'env', 'secret', 'requires', 'exit', 'example'];
+const IGNORED_KEYS = ['$schema', '$comment', 'name', 'response', 'responseJsonSchema', 'behavior'];
+
+/** Reads a `NAME.json`. One with neither description nor parameters is the tool's data. */
+export function readJsonDeclaration(file: string): Described | undefined {
+  try {
+    return read(readSource(file).text);
+  } catch (error) {
+    throw new Fault(error instanceof Fault ? error.line : 1, messageOf(error), file);
+  }
+}
+
+function read(text: string): Described | undefined {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const cause = printParseErrorCode(errors[0].error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new Fault(lineAt(text, errors[0].offset), `This is not valid JSON: ${cause}.`);
+  }
+  if (!isObject(value) || !OWN_KEYS.some((key) => key in value)) return undefined;
+
+  const tree = parseTree(text);
+  const lineOf = (...path: (string | number)[]): number =>
+    lineAt(text, (tree && findNodeAtLocation(tree, path)?.offset) ?? 0);
+  const tags = Object.entries(value).flatMap(([name, entry]): Tag[] => {
+    if (OWN_KEYS.includes(name) || IGNORED_KEYS.includes(name)) return [];
+    if (!TAG_KEYS.includes(name)) {
+      const hint = didYouMean(name, [...OWN_KEYS, ...TAG_KEYS]) || ' Remove it.';
+      throw new Fault(lineOf(name), `Unknown key "${name}".${hint}`);
+    }
+    return (Array.isArray(entry) ? entry : [entry]).map((item, at) => {
+      const line = Array.isArray(entry) ? lineOf(name, at) : lineOf(name);
+      return { name, line, text: name === 'example' ? exampleText(item, line) : plainText(item) };
+    });
+  });
+
+  const { description, inputSchema } = readFunctionDeclaration(value);
+  const prose = [{ text: description, line: 1 }];
+  const header = { line: 1, prose, params: [], commands: [], settings: readSettings(tags) };
+  return declared(header, inputSchema, 'Add a "description".');
+}
+
+function plainText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function exampleText(example: Json, line: number): string {
+  if (!isObject(example) || Object.keys(example).some((key) => !/^(args|result)$/.test(key))) {
+    throw new Fault(line, 'Write an example like: {"args": {"name": "a"}, "result": {"ok": true}}');
+  }
+  const { args = {}, result } = example;
+  return JSON.stringify(args) + (result === undefined ? '' : ` => ${JSON.stringify(result)}`);
+}

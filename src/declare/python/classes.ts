@@ -1,0 +1,145 @@
+import type { Json, Schema } from '../../tool/schema.ts';
+import { definitions } from '../definitions.ts';
+import { Fault } from '../fault.ts';
+import { paragraphs } from '../header/header.ts';
+import { withNote } from '../header/note.ts';
+import { addMember, literals, withDefault } from '../schemas.ts';
+import { annotationSchema, type Scope, standardName } from './annotation.ts';
+import { docstringLines, readSections } from './docstring.ts';
+import { type Call, type Expression, literalValue, parseExpression } from './expression.ts';
+import type { Module } from './module.ts';
+import { isDocstring, type Statement } from './outline.ts';
+
+interface Class extends Statement {
+  name: string;
+  decorators: string[];
+  bases: Expression[];
+  keywords: Call['keywords'];
+}
+
+const FIELD =
+  /^(\p{ID_Continue}+)\s*:\s*((?:"[^"]*"|'[^']*'|\([^()]*\)|[^=])+?)\s*(?:=\s*(.*))?$/su;
+
+/** Reads types with the enums, TypedDicts and dataclasses of one file. */
+export function moduleScope(module: Module): Scope {
+  const scope: Scope = {
+    module,
+    definitions: definitions(),
+    classSchema: (name) =>
+      scope.definitions.define(name, () => classSchema(lineage(name, module), scope)),
+    valueOf(expression) {
+      const [owner = '', member = ''] =
+        expression?.kind === 'name' ? expression.text.split('.') : [];
+      return (
+        literalValue(expression) ??
+        (expression?.text === 'None'
+          ? null
+          : enumValues(lineage(owner, module), module).get(member))
+      );
+    },
+  };
+  return scope;
+}
+
+/** A class and its ancestors in this file, the eldest first. */
+function lineage(name: string, module: Module, seen: string[] = []): Class[] {
+  const found = module.classes.get(name);
+  if (!found || seen.includes(name)) return [];
+  const list = /^class\s+[^(:]+(\(.*\))\s*:/s.exec(found.text)?.[1] ?? '()';
+  const { items: bases, keywords } = parseExpression(`_${list}`, found.line) as Call;
+  const ancestors = bases.flatMap(({ text }) => lineage(text, module, [...seen, name]));
+  return [...ancestors, { ...found, name, bases, keywords }];
+}
+
+function foreignBases(classes: Class[], module: Module): string[] {
+  return classes
+    .flatMap(({ bases }) => bases.filter(({ text }) => !module.classes.has(text)))
+    .map((base) => standardName(base, module).replace(/^enum\./, ''));
+}
+
+function classSchema(classes: Class[], scope: Scope): Schema {
+  const { name = '', line = 1 } = classes.at(-1) ?? {};
+  const values = [...enumValues(classes, scope.module).values()];
+  if (values.length > 0) return literals(values);
+
+  const bases = foreignBases(classes, scope.module);
+  const isTypedDict = bases.includes('TypedDict');
+  const isDataclass = ({ decorators }: Class): boolean =>
+    decorators.some((decorator) => /(^|\.)dataclass$/.test(scope.module.qualified(decorator)));
+  if (!isTypedDict && !classes.some(isDataclass)) {
+    throw new Fault(
+      line,
+      `dogu cannot build a ${name} from JSON. Make it a dataclass, a TypedDict or an Enum with members.`,
+    );
+  }
+  const hidden = bases.find((base) => !/^(TypedDict|object|(abc\.)?ABC)$/.test(base));
+  if (hidden) {
+    throw new Fault(
+      line,
+      `dogu cannot see the fields that ${name} gets from ${hidden}. Define them in this file.`,
+    );
+  }
+  const schema: Schema = { type: 'object', properties: {} };
+  for (const each of isTypedDict ? classes : classes.filter(isDataclass)) {
+    addFields(schema, each, isTypedDict, scope);
+  }
+  return schema;
+}
+
+function addFields(
+  owner: Schema,
+  { body, keywords }: Class,
+  isTypedDict: boolean,
+  scope: Scope,
+): void {
+  const { notes } = readSections(docstringLines(body[0]));
+  for (const [at, { text, line }] of body.entries()) {
+    const [, name, annotation = '', assigned] = FIELD.exec(text) ?? [];
+    if (!name || /^(\w+\.)?(ClassVar|KW_ONLY)\b/.test(annotation)) continue;
+    const value = assigned === undefined ? undefined : parseExpression(assigned, line);
+    const field =
+      value?.kind === 'call' && /(^|\.)field$/.test(value.name) ? value.keywords : undefined;
+    if (field?.get('init')?.text === 'False') continue;
+
+    const fallback = field ? (field.get('default') ?? field.get('default_factory')) : value;
+    const marked = /\b(Not)?Required\[/.exec(annotation);
+    const inTotal = keywords.get('total')?.text !== 'False';
+    const required = isTypedDict ? (marked ? !marked[1] : inTotal) : !fallback;
+    const below = body[at + 1];
+    const note = isDocstring(below)
+      ? { text: paragraphs(docstringLines(below)), line }
+      : notes.get(name);
+    const schema = annotationSchema(parseExpression(annotation, line), line, scope);
+    addMember(
+      owner,
+      name,
+      withDefault(note ? withNote(schema, note) : schema, scope.valueOf(fallback)),
+      required,
+    );
+  }
+}
+
+/** The members of an enum by name. Any other class has none. */
+function enumValues(classes: Class[], module: Module): Map<string, Json> {
+  const values = new Map<string, Json>();
+  const bases = foreignBases(classes, module);
+  if (!bases.some((base) => /^(Str|Int)?Enum$/.test(base))) return values;
+  let last = 0;
+  for (const { text, line } of classes.flatMap(({ body }) => body)) {
+    const [, name, assigned = ''] =
+      /^(?!_)(\p{ID_Continue}+)\s*(?::[^=]+)?=\s*(.*)/su.exec(text) ?? [];
+    if (!name) continue;
+    const counted = bases.includes('StrEnum') ? name.toLowerCase() : last + 1;
+    const automatic =
+      bases.includes('str') && !bases.includes('StrEnum') ? String(counted) : counted;
+    const value = /^(\w+\.)?auto\(\)$/.test(assigned)
+      ? automatic
+      : (values.get(assigned) ?? literalValue(parseExpression(assigned, line)));
+    if (value === undefined || typeof value === 'object') {
+      throw new Fault(line, `The value of ${name} must be plain text, a number or auto().`);
+    }
+    if (Number.isInteger(Number(value))) last = Math.max(last, Number(value));
+    values.set(name, value);
+  }
+  return values;
+}

@@ -1,0 +1,79 @@
+import type { Schema } from '../../tool/schema.ts';
+import { Fault, lineAt } from '../fault.ts';
+import { type Described, declared, readHeader, refuseCommand } from '../header/header.ts';
+import { withNote } from '../header/note.ts';
+import { readParam } from '../header/params.ts';
+import type { Line } from '../header/tags.ts';
+import { addMember, literals, withDefault, withoutNull } from '../schemas.ts';
+import { annotationSchema, type Scope } from './annotation.ts';
+import { moduleScope } from './classes.ts';
+import { docstringLines, readSections } from './docstring.ts';
+import { childrenOf, parseExpression, parseStatement } from './expression.ts';
+import type { Module } from './module.ts';
+import type { Statement } from './outline.ts';
+
+interface Parameter {
+  name: string;
+  line: number;
+  annotation?: string;
+  default?: string;
+}
+
+/** What a function's signature and docstring say. `outer` is the file's header. */
+export function describeFunction(definition: Statement, module: Module, outer: Line[]): Described {
+  const header = readHeader(docstringLines(definition.body[0]), outer);
+  refuseCommand(header);
+  const { prose, notes } = readSections(header.prose);
+  for (const param of header.params.map(readParam)) notes.set(param.name, param);
+
+  const scope = moduleScope(module);
+  const root: Schema = { type: 'object', properties: {} };
+  for (const parameter of parametersOf(definition)) {
+    const { name, line, default: written } = parameter;
+    const value = written === undefined ? undefined : scope.valueOf(parseExpression(written, line));
+    const full = parameter.annotation ? typeOf(parameter, scope) : typeOfDefault(parameter, value);
+    const isNullable = full.anyOf?.some(({ type }) => type === 'null') === true;
+    const note = notes.get(name);
+    const schema = note ? withNote(withoutNull(full), note) : withoutNull(full);
+    addMember(root, name, withDefault(schema, value), written === undefined && !isNullable);
+  }
+  return declared(
+    { ...header, prose, line: definition.line },
+    scope.definitions.attachTo(root),
+    'Give the function a docstring that says what it does.',
+  );
+}
+
+function typeOf({ annotation = '', line }: Parameter, scope: Scope): Schema {
+  return annotationSchema(parseExpression(annotation, line), line, scope);
+}
+
+function typeOfDefault({ name, line }: Parameter, value: Schema['default']): Schema {
+  if (value !== undefined && typeof value !== 'object') return { type: literals([value]).type };
+  throw new Fault(line, `"${name}" has no type. Annotate it, like: ${name}: str`);
+}
+
+function parametersOf({ text: head, line }: Statement): Parameter[] {
+  // `1.` is beyond the parser, as is much of what may follow the colon on the same line.
+  const text = `${head.replace(/(=\s*-?\d+)\.(?=\s*[,)])/g, '$1.0').replace(/(\)\s*(->[^:]+)?):[^:\n]*$/, '$1:')} pass`;
+  const parameters: Parameter[] = [];
+  let previous = '';
+  for (const node of childrenOf(parseStatement(text, line).getChild('ParamList'))) {
+    const written = text.slice(node.from, node.to);
+    const at = line + lineAt(text, node.from) - 1;
+    const last = parameters.at(-1);
+    if (last && previous === '=') last.default = written;
+    else if (last && node.name === 'TypeDef') last.annotation = written.slice(1).trim();
+    else if (node.name === 'VariableName') {
+      if (previous.startsWith('*')) {
+        throw new Fault(
+          at,
+          `A model cannot know what ${previous}${written} takes. Name each argument, or take a list or a dict.`,
+        );
+      }
+      parameters.push({ name: written, line: at });
+    }
+    previous = written;
+  }
+  return parameters;
+}

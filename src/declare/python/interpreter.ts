@@ -1,0 +1,35 @@
+import { basename, extname } from 'node:path';
+import type { Python } from '../../tool/tool.ts';
+import { shebang } from '../shebang.ts';
+import type { Source } from '../source.ts';
+
+const METADATA = /^# \/\/\/ script[ \t]*\n((?:#.*\n)*?)# \/\/\/[ \t]*$/m;
+
+/** Which Python runs a file. */
+export function pythonOf(text: string): Python {
+  const metadata = METADATA.exec(text)?.[1];
+  if (metadata !== undefined) {
+    const requiresPython = /^#\s*requires-python\s*=\s*(["'])(.*?)\1/m.exec(metadata)?.[2];
+    return { from: 'uv', ...(requiresPython && { requiresPython }) };
+  }
+  const interpreter = shebang(text) ?? ['python'];
+  if (isUvRun(interpreter)) {
+    const options = interpreter.slice(2).filter((word) => !/^(-s|--script|python3?)$/.test(word));
+    if (options.every((word) => /^(-q|--quiet|--no-project)$/.test(word))) return { from: 'uv' };
+    // Options such as `--with requests` have to reach uv.
+    return { from: 'shebang', interpreter: [...interpreter.slice(0, 2), ...options, 'python'] };
+  }
+  const isGeneric = /^((\/usr)?\/bin\/)?python3?( -u)?$/.test(interpreter.join(' '));
+  return isGeneric ? { from: 'project' } : { from: 'shebang', interpreter };
+}
+
+export function isPython({ file, text, compiled }: Source): boolean {
+  if (compiled) return false;
+  const words = shebang(text) ?? [];
+  const named = /^(python|pypy)[\d.]*$/.test(basename(words[0] ?? ''));
+  return extname(file).toLowerCase() === '.py' || named || isUvRun(words);
+}
+
+function isUvRun([program = '', command]: string[]): boolean {
+  return basename(program) === 'uv' && command === 'run';
+}

@@ -1,0 +1,93 @@
+import { isObject, type Json, type Schema, type SchemaType } from '../tool/schema.ts';
+
+/** The schema that takes just these values. */
+export function literals(values: Json[]): Schema {
+  const types = new Set(values.map(typeOf));
+  if (types.has('number')) types.delete('integer');
+  const [type] = types;
+  return { ...(types.size === 1 && { type }), enum: [...new Set(values)] };
+}
+
+/** The schema that takes what any member takes, with all literals gathered in one `enum`. */
+export function union(members: Schema[]): Schema {
+  const flat = members.flatMap((member) =>
+    member.anyOf && !member.description ? member.anyOf : [member],
+  );
+  if (flat.some((member) => Object.keys(member).length === 0)) return {};
+  if (flat.length === 1 && flat[0]) return flat[0];
+  const values = flat.flatMap((member) => member.enum ?? []);
+  const isBoolean = values.includes(true) && values.includes(false);
+  const listed = values.filter((value) => !isBoolean || typeof value !== 'boolean');
+  const all: Schema[] = [
+    ...(listed.length > 0 ? [literals(listed)] : []),
+    ...(isBoolean ? [{ type: 'boolean' } as const] : []),
+    ...flat.filter((member) => !member.enum),
+  ];
+  // A path that could pass as plain text would escape its check, so the path stands for both.
+  const hasPath = all.some(({ format }) => format === 'path');
+  const kept = all.filter((member) => !hasPath || JSON.stringify(member) !== '{"type":"string"}');
+  const anyOf = [...new Map(kept.map((member) => [JSON.stringify(member), member])).values()];
+  return anyOf.length === 1 && anyOf[0] ? anyOf[0] : { anyOf };
+}
+
+/** For an optional argument, where `null` means that it is absent. */
+export function withoutNull(schema: Schema): Schema {
+  const { anyOf, ...rest } = schema;
+  const others = anyOf?.filter(({ type }) => type !== 'null');
+  return others?.length ? { ...union(others), ...rest } : schema;
+}
+
+export function tuple(members: Schema[], least = members.length): Schema {
+  const [first] = members;
+  const alike = members.every((member) => JSON.stringify(member) === JSON.stringify(first));
+  const items = alike ? { items: first ?? {} } : { prefixItems: members };
+  return { type: 'array', ...items, minItems: least, maxItems: members.length };
+}
+
+/** An object whose keys are free. */
+export function record(values: Schema): Schema {
+  return {
+    type: 'object',
+    ...(Object.keys(values).length > 0 && { additionalProperties: values }),
+  };
+}
+
+export function addMember(owner: Schema, name: string, schema: Schema, required: boolean): void {
+  (owner.properties ??= {})[name] = schema;
+  const names = (owner.required ?? []).filter((other) => other !== name);
+  if (required) names.push(name);
+  if (names.length > 0) owner.required = names;
+  else delete owner.required;
+}
+
+/** States a function's own default, unless a call that was given it would be refused. */
+export function withDefault(schema: Schema, value: Json | undefined): Schema {
+  if (value === undefined || value === null || !fits(value, schema)) return schema;
+  // The function's own "" or "-" means something that a resolved path would not.
+  if (schema.format === 'path' && (value === '' || value === '-')) return schema;
+  return { ...schema, default: value };
+}
+
+/** Whether a value is of a schema's type and within its range. */
+export function fits(value: Json, schema: Schema): boolean {
+  const { type, items, minimum, maximum, pattern } = schema;
+  if (schema.anyOf) return schema.anyOf.some((member) => fits(value, member));
+  if (schema.enum) return schema.enum.includes(value);
+  const actual = typeOf(value);
+  if (type && type !== actual && !(type === 'number' && actual === 'integer')) return false;
+  if (typeof value === 'number') return !(value < Number(minimum) || value > Number(maximum));
+  if (typeof value === 'string' && typeof pattern === 'string')
+    return RegExp(pattern, 'u').test(value);
+  if (Array.isArray(value) && items && !Array.isArray(items)) {
+    return value.every((item) => fits(item, items));
+  }
+  return true;
+}
+
+function typeOf(value: Json): SchemaType {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return 'array';
+  if (isObject(value)) return 'object';
+  if (typeof value === 'number') return Number.isInteger(value) ? 'integer' : 'number';
+  return typeof value === 'string' ? 'string' : 'boolean';
+}
