@@ -31,8 +31,11 @@ export function changesOf(draft: Draft): Change[] {
 /** Makes all the changes and then the last step or, if any of them fails, none. */
 export function commit(changes: Change[], lastStep?: () => void): void {
   const made: Change[] = [];
+  // New files first and removals last: even if dogu is killed, no setting names a missing file.
+  const turn = ({ before, text }: Change): number =>
+    Number(text === undefined) - Number(before === undefined);
   try {
-    for (const change of changes) {
+    for (const change of changes.toSorted((a, b) => turn(a) - turn(b))) {
       put(change.file, change);
       made.unshift(change);
     }
@@ -77,9 +80,10 @@ function remove(file: string): void {
   }
 }
 
+/** Empty, and a hidden folder such as `.gemini` or one directly inside it. */
 function isSpareFolder(folder: string): boolean {
   return (
-    /[/\\]\.[^/\\]+([/\\](tools|originals))?$/.test(folder) &&
+    /[/\\]\.[^/\\]+([/\\][^/\\]+)?$/.test(folder) &&
     folder !== process.cwd() &&
     fs.lstatSync(folder).isDirectory() &&
     fs.readdirSync(folder).length === 0

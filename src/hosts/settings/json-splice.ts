@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import type { Json } from '../../tool/schema.ts';
-import { commaAfter } from './json-tree.ts';
+import { commaAfter, commentsIn } from './json-tree.ts';
 
 /** Adds a last member or item, laid out like its neighbours. `cut` takes exactly that back. */
 export function append(text: string, parent: Node, key: string | number, value: Json): string {
@@ -31,7 +31,7 @@ export function replace(text: string, node: Node, value: Json): string {
   return splice(text, node.offset, endOf(node), layOut(text, value, indentAt(text, node.offset)));
 }
 
-/** Removes a member or an item, and one comma. The comments around it stay. */
+/** Removes a member or an item, and one comma. The comments in and around it stay. */
 export function cut(text: string, node: Node): string {
   const siblings = node.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(node) - 1];
@@ -40,7 +40,9 @@ export function cut(text: string, node: Node): string {
   const start = comma !== undefined && comma < node.offset ? node.offset - 1 : node.offset;
 
   const before = without.slice(0, start);
-  const after = without.slice(start + node.length);
+  const comments = commentsIn(text, node);
+  const kept = comments.map((comment) => comment + lineEnd(text) + indentAt(text, node.offset));
+  const after = kept.join('') + without.slice(start + node.length);
   const lineStart = before.lastIndexOf('\n') + 1;
   if (before.slice(lineStart).trim() !== '') return before.replace(/ $/, '') + after;
   if (!/^[ \t]*\r?\n/.test(after)) return before + after.replace(/^[ \t]+/, '');

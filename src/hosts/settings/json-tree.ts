@@ -4,6 +4,7 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from 'jsonc-parser';
 import { FileError } from './file-error.ts';
 
@@ -47,6 +48,16 @@ export function commaAfter(text: string, node: Node): number | undefined {
   scanner.setPosition(node.offset + node.length);
   scanner.scan();
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
+export function commentsIn(text: string, node: Node): string[] {
+  const comments: string[] = [];
+  const onComment = (at: number, length: number): void => {
+    if (at > node.offset && at < node.offset + node.length)
+      comments.push(text.slice(at, at + length));
+  };
+  visit(text, { onComment }, { allowTrailingComma: true });
+  return comments;
 }
 
 export function errorAt(file: string, text: string, offset: number, reason: string): FileError {

@@ -1,0 +1,34 @@
+import { dirname } from 'node:path';
+import { structuredPatch } from 'diff';
+import { notesFolder } from '../hosts/originals.ts';
+import type { Change } from '../hosts/settings/draft.ts';
+import { plain } from './plain.ts';
+import { bold, cyan, green, print, red, shortPath } from './style.ts';
+
+/** The changes that concern the user: all but dogu's notes on how to take them back. */
+function visible(changes: Change[]): Change[] {
+  return changes.filter(({ file }) => dirname(file) !== notesFolder());
+}
+
+export function printDryRun(changes: Change[]): void {
+  const lines = diffLines(changes);
+  print(...lines, lines.length > 0 ? 'Dry run: nothing was written.' : 'Nothing would change.');
+}
+
+export function diffLines(changes: Change[]): string[] {
+  return visible(changes).flatMap(({ file, before, text }) => {
+    const state = before === undefined ? ' (new)' : text === undefined ? ' (removed)' : '';
+    // Little context, because a neighbouring line may hold another server's secret.
+    const { hunks } = structuredPatch('', '', before ?? '', text ?? '', '', '', { context: 1 });
+    const body = hunks.flatMap(({ newStart, lines }) => [
+      ...(state ? [] : [cyan(`@@ line ${newStart}`)]),
+      ...lines.filter((line) => !line.startsWith('\\')).map((line) => paint(plain(line.trimEnd()))),
+    ]);
+    return [bold(shortPath(file)) + state, ...body, ''];
+  });
+}
+
+function paint(line: string): string {
+  if (line.startsWith('+')) return green(line);
+  return line.startsWith('-') ? red(line) : line;
+}

@@ -1,0 +1,38 @@
+import { entryIn } from './mcp-entry.ts';
+import { launcherKeys } from './native.ts';
+import { type Scope, scopeOf, settingsOf } from './scope.ts';
+import type { Settings } from './settings/settings.ts';
+import { GEMINI, HOSTS, type Host } from './table.ts';
+
+export type Route = 'native' | 'mcp';
+
+export interface Connection {
+  host: Host;
+  scope: Scope;
+  via: Route;
+  file: string;
+}
+
+/**
+ * The hosts that get dogu's tools in a project (or, without a root, outside any): first those that
+ * its own settings connect, then those that the user's do. Settings that cannot be read connect none.
+ */
+export function connections(root: string | undefined): Connection[] {
+  const scopes = [...new Set([root, undefined])].map(scopeOf);
+  return scopes.flatMap((scope) =>
+    HOSTS.flatMap((host) => {
+      try {
+        const settings = settingsOf(new Map(), host, scope);
+        const via = routeIn(settings, host);
+        return via ? [{ host, scope, via, file: settings.file }] : [];
+      } catch {
+        return [];
+      }
+    }),
+  );
+}
+
+export function routeIn(settings: Settings, host: Host): Route | undefined {
+  if (entryIn(settings, host)) return 'mcp';
+  return host === GEMINI && launcherKeys(settings).length > 0 ? 'native' : undefined;
+}

@@ -1,0 +1,148 @@
+import { readdirSync } from 'node:fs';
+import { parse as parseToml } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { recipe, SETTINGS, script } from '../hosts/recipe.ts';
+import { gemini } from '../support/gemini.ts';
+import { workspace } from '../support/workspace.ts';
+
+const OTHERS = [
+  'claude',
+  'codex',
+  'cursor',
+  'vscode',
+  'opencode',
+  'qwen',
+  'copilot',
+  'antigravity',
+];
+const SERVE = { command: 'dogu', args: ['serve'] };
+const fetcher = script('fetch', '@secret API_TOKEN');
+
+test("writes each host's entry, with variables by name, and takes them all out again", async () => {
+  const ws = workspace({ ...fetcher, '~/.dogu/tools/own.sh': '# Mine.\n# @env PRIVATE\n' });
+  const env = { API_TOKEN: 'hunter2' };
+  expect((await ws.dogu(['connect', 'gemini', ...OTHERS, '--via', 'mcp'], { env })).code).toBe(0);
+  const json = (name: string) => JSON.parse(ws.read(name));
+  const editor = { type: 'stdio', ...SERVE, env: { API_TOKEN: '${env:API_TOKEN}' } };
+  expect(json(SETTINGS).mcpServers.dogu).toEqual({ ...SERVE, env: { API_TOKEN: '$API_TOKEN' } });
+  expect(json('.mcp.json').mcpServers.dogu).toEqual({
+    ...SERVE,
+    env: { API_TOKEN: '${API_TOKEN:-}' },
+  });
+  expect(json('.cursor/mcp.json').mcpServers.dogu).toEqual(editor);
+  expect(json('.vscode/mcp.json').servers.dogu).toEqual(editor);
+  expect(json('.qwen/settings.json').mcpServers.dogu).toEqual(SERVE);
+  expect(json('.agents/mcp_config.json').mcpServers.dogu).toEqual({ ...SERVE, cwd: '.' });
+  expect(json('opencode.json').mcp.dogu).toEqual({
+    type: 'local',
+    command: ['dogu', 'serve'],
+    environment: { API_TOKEN: '{env:API_TOKEN}' },
+  });
+  expect(parseToml(ws.read('.codex/config.toml'))).toEqual({
+    mcp_servers: { dogu: { ...SERVE, env_vars: ['API_TOKEN'] } },
+  });
+
+  await ws.dogu(['disconnect', 'gemini', ...OTHERS]);
+  expect(readdirSync(ws.root)).toEqual(['.dogu']);
+});
+
+test('--user writes the guarded command to the files in the home folder', async () => {
+  const ws = workspace({
+    '~/.claude.json': '{"numStartups":3,"mcpServers":{}}',
+    '~/codex/config.toml': '',
+  });
+  const env = { CODEX_HOME: ws.path('~/codex') };
+  await ws.dogu(['connect', ...OTHERS, '--user'], { env });
+  for (const file of [
+    '.claude.json',
+    'codex/config.toml',
+    '.cursor/mcp.json',
+    '.config/opencode/opencode.json',
+    '.qwen/settings.json',
+    '.copilot/mcp-config.json',
+    '.gemini/config/mcp_config.json',
+  ]) {
+    expect(ws.read(`~/${file}`)).toMatch(/"serve", ?"--user"/);
+  }
+  await ws.dogu(['disconnect', ...OTHERS, '--user'], { env });
+  expect(ws.read('~/.claude.json')).toBe('{"numStartups":3,"mcpServers":{}}');
+  expect(ws.read('~/codex/config.toml')).toBe('');
+  expect(readdirSync(ws.root)).toEqual([]);
+});
+
+test("brings an entry up to date, and keeps the user's part of it", async () => {
+  const entry = { ...SERVE, timeout: 5, env: { DEBUG: '1' } };
+  const ws = workspace({
+    ...fetcher,
+    'node_modules/.bin/dogu': '',
+    '.mcp.json': JSON.stringify({ mcpServers: { dogu: entry } }),
+  });
+  await ws.dogu(['connect', 'claude']);
+  expect(JSON.parse(ws.read('.mcp.json')).mcpServers.dogu).toEqual({
+    command: 'npx',
+    args: ['--offline', '--no', 'dogu', 'serve'],
+    timeout: 5,
+    env: { DEBUG: '1', API_TOKEN: '${API_TOKEN:-}' },
+  });
+});
+
+test('edits the opencode.jsonc that a project has', async () => {
+  const ws = workspace({ ...script('a'), 'opencode.jsonc': '{\n  // mine\n}\n' });
+  await ws.dogu(['connect', 'opencode']);
+  expect(ws.read('opencode.jsonc')).toMatch(/\/\/ mine\n {2}"mcp"/);
+  expect(ws.exists('opencode.json')).toBe(false);
+});
+
+test('--dry-run shows the diff and writes nothing', async () => {
+  const ws = workspace({ ...script('a'), '.codex/config.toml': 'model = "x"\n' });
+  const { stdout } = await ws.dogu(['connect', 'codex', '--dry-run']);
+  expect(stdout).toContain(' model = "x"\n+\n+[mcp_servers.dogu]\n');
+  expect(ws.read('.codex/config.toml')).toBe('model = "x"\n');
+});
+
+test.each([
+  [['clade'], 2, 'Did you mean "claude"?'],
+  [['codex', '--via', 'native'], 2, 'over MCP only'],
+  [['codex', 'cursor'], 1, 'Another server is named "dogu"'],
+])('refuses connect %j, and connects none of them', async (args, exit, message) => {
+  const theirs = '{"mcpServers": {"dogu": {"url": "http://localhost"}}}';
+  const ws = workspace({ ...script('a'), '.cursor/mcp.json': theirs });
+  const { code, stderr } = await ws.dogu(['connect', ...args]);
+  expect([code, stderr]).toEqual([exit, expect.stringContaining(message)]);
+  await ws.dogu(['disconnect', 'cursor']);
+  expect([ws.exists('.codex'), ws.read('.cursor/mcp.json')]).toEqual([false, theirs]);
+});
+
+test('disconnect in a clone, with no record of the original, puts the commands back', async () => {
+  const ws = recipe();
+  const original = ws.read(SETTINGS);
+  await ws.dogu(['init']);
+  await ws.dogu(['disconnect', 'gemini'], { env: { DOGU_HOME: ws.path('~/another') } });
+  expect(ws.read(SETTINGS)).toBe(original);
+});
+
+test('disconnect leaves commands that the user has set since, and loses no adopted one', async () => {
+  const ws = recipe();
+  await ws.dogu(['init']);
+  const edited = ws.read(SETTINGS).replaceAll('.dogu/gemini', './newer');
+  ws.write({ [SETTINGS]: edited });
+  await ws.dogu(['disconnect', 'gemini']);
+  expect((await ws.dogu(['init'])).stderr).toContain('"adopted" holds other commands');
+  expect(ws.read(SETTINGS)).toBe(edited);
+  expect(ws.read('.dogu/config.json')).toContain('bin/get_tools.py');
+});
+
+test('Gemini CLI gets each tool once on either route, and init keeps the route', async () => {
+  const ws = workspace(script('ping'));
+  const offered = async () =>
+    (await gemini(ws)).offered.map(({ name }) => name).filter((name) => name.endsWith('ping'));
+  await ws.dogu(['init']);
+  const native = ws.read(SETTINGS);
+  await ws.dogu(['connect', 'gemini', '--user']);
+  await ws.dogu(['connect', 'gemini', '--via', 'mcp']);
+  await ws.dogu(['init']);
+  expect(await offered()).toEqual(['mcp_dogu_ping']);
+  await ws.dogu(['connect', 'gemini', '--via', 'native']);
+  expect(ws.read(SETTINGS)).toBe(native);
+  expect(await offered()).toEqual(['discovered_tool_ping']);
+});
