@@ -19,6 +19,7 @@ export function openCatalog({ inherit = true, ...start }: Options = {}): Catalog
   const shelves = own ? [own, personal] : [personal];
   const readConfig = configReader(project);
   const readAdopted = adoptionReader(project, inherit);
+  let settingsSources: string[] = [];
 
   async function list(): Promise<Listing> {
     const loaded = await readConfig();
@@ -26,6 +27,10 @@ export function openCatalog({ inherit = true, ...start }: Options = {}): Catalog
       readAdopted(loaded, true),
       ...shelves.map((shelf) => shelf.list()),
     ]);
+    settingsSources = [
+      ...loaded.files.map(({ file }) => file),
+      ...adopted.flatMap(({ stamps }) => stamps.map(([path]) => path)),
+    ];
     const entries = [
       ...shelved.flatMap((found) => [...found]),
       ...adopted.flatMap(({ tools }) => tools.map((tool): Entry => [tool.name, tool])),
@@ -60,6 +65,7 @@ export function openCatalog({ inherit = true, ...start }: Options = {}): Catalog
     find,
     config: async () => (await readConfig()).config,
     secretNames: () => shelves.flatMap((shelf) => shelf.secretNames()),
+    sources: () => [...settingsSources, ...shelves.flatMap((shelf) => shelf.sources())],
     moduleUrl: (tool) => (own && !tool.personal ? own : personal).moduleUrl(tool),
   };
 }

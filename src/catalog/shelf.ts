@@ -13,6 +13,7 @@ export interface Shelf {
   list(): Promise<Map<string, Tool | Problem>>;
   find(name: string): Promise<Tool | Problem | undefined>;
   secretNames(): string[];
+  sources(): string[];
   moduleUrl(tool: Tool): Promise<string>;
 }
 
@@ -21,7 +22,7 @@ export function openShelf(folder: string, personal: boolean): Shelf {
   const scan = whileUnchanged(() => {
     const { entries, folders } = scanTools(join(folder, 'tools'));
     const files = [...entries.values()].filter((entry) => typeof entry === 'string');
-    return { value: { entries, files }, paths: folders };
+    return { value: { entries, files, folders }, paths: folders };
   });
   let cards = new Map(store.read<[string, Card][]>('catalog'));
   let secrets: string[] | undefined;
@@ -88,6 +89,11 @@ export function openShelf(folder: string, personal: boolean): Shelf {
       return entry === undefined ? undefined : resolve(name, entry);
     },
     secretNames: () => (secrets ??= secretsOn([...cards.values()])),
+    sources() {
+      const { files, folders } = scan();
+      const stamps = files.flatMap((file) => cards.get(file)?.stamps ?? []);
+      return [...folders, ...stamps.map(([path]) => path)];
+    },
     async moduleUrl(tool) {
       const made = bundles.get(tool.file);
       return made && isFresh(made) ? made.url : inTurn(() => bundle(tool));

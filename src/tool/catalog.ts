@@ -12,6 +12,8 @@ export interface Catalog {
   find(name: string): Promise<Tool | Problem | undefined>;
   /** The variables that any tool declares as `@secret`. */
   secretNames(): string[];
+  /** The files and folders that the last listing was made from. A fixed set has no such method. */
+  sources?(): string[];
   /** A URL that Node can import for a TypeScript or JavaScript tool. It changes with the code. */
   moduleUrl(tool: Tool): Promise<string>;
 }
