@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { UsageError, UserError } from '../tool/problem.ts';
-import { red } from './style.ts';
+import { bold, cyan } from './colour.ts';
+import { endWithReader, report } from './report.ts';
 
 type Module = { define(command: Command): void };
 
@@ -24,11 +24,20 @@ const COMMANDS: Record<string, () => Promise<Module>> = {
   completion: () => import('./commands/completion.ts'),
 };
 
-export async function createProgram(only?: string): Promise<Command> {
+async function createProgram(only?: string): Promise<Command> {
   const program = new Command('dogu')
     .description('One file, one tool: project tools for Gemini CLI, MCP and Agent Skills.')
     .version(manifest.version)
     .enablePositionalOptions()
+    .configureHelp({
+      styleTitle: bold,
+      styleOptionTerm: cyan,
+      styleArgumentTerm: cyan,
+      styleSubcommandTerm: cyan,
+      subcommandTerm: (command) => command.name(),
+    })
+    .showHelpAfterError('Add --help for usage.')
+    .addHelpText('after', '\nStart with `dogu init`. `dogu COMMAND --help` explains a command.')
     .exitOverride();
   const all = Object.entries(COMMANDS);
   const named = all.filter(([name]) => name === only);
@@ -39,23 +48,18 @@ export async function createProgram(only?: string): Promise<Command> {
 }
 
 export async function main(words: string[]): Promise<void> {
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // The reader has seen enough, as in `dogu log | head`.
-    if (error.code === 'EPIPE') process.exit();
-    throw error;
-  });
+  endWithReader();
   try {
+    if (words[0] === 'complete') {
+      // The completion scripts call this on every Tab.
+      const { complete } = await import('./complete.ts');
+      return await complete(words.slice(2), createProgram);
+    }
+    if (words[0] === '--version') return void process.stdout.write(`${manifest.version}\n`);
     const program = await createProgram(words[0]);
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {
-    process.exitCode = report(error);
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else process.exitCode = report(error);
   }
-}
-
-function report(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  // A refusal of the system's, such as a read-only folder, is the user's to mend too.
-  if (!(error instanceof UserError || (error instanceof Error && 'syscall' in error))) throw error;
-  process.stderr.write(`${red('error:')} ${error.message}\n`);
-  return error instanceof UsageError ? 2 : 1;
 }
