@@ -8,6 +8,8 @@ import type { Source } from './source.ts';
 import { readTemplate } from './template.ts';
 
 const INTERPRETER = /(^|\/)((ba|z|da|k|fi)?sh|pwsh|python[\d.]*|node|ruby|perl|php)$/;
+/** Options after a script or a module are its own. */
+const SCRIPT = /^(-m|[\w./-]*[./][\w-]+)$/;
 const CODE_OPTION = /^(-[a-z]*[ce]|-r|--eval|-Command)$/;
 
 /** A `NAME.tool` file: a header without comment marks. Lines that start with `#` are remarks. */
@@ -52,7 +54,8 @@ function templateFault(template: Template, properties: Record<string, Schema>): 
   const code = words.find(
     (word, at) =>
       namesIn(word).some((name) => isFreeText(properties[name] ?? {})) &&
-      INTERPRETER.test(fixedText(words[at - 2] ?? [])) &&
+      words.slice(0, at).some((before) => INTERPRETER.test(fixedText(before))) &&
+      !words.slice(1, at).some((before) => SCRIPT.test(fixedText(before))) &&
       CODE_OPTION.test(fixedText(words[at - 1] ?? [])),
   );
   if (code) {

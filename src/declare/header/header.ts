@@ -1,6 +1,7 @@
 import type { Schema } from '../../tool/schema.ts';
 import type { Declaration } from '../../tool/tool.ts';
 import { Fault } from '../fault.ts';
+import { type Param, readParam } from './params.ts';
 import { readSettings, type Settings } from './settings.ts';
 import { type Line, splitTags, type Tag } from './tags.ts';
 
@@ -10,7 +11,7 @@ export type Described = Omit<Declaration, 'program'>;
 export interface Header {
   line: number;
   prose: Line[];
-  params: Tag[];
+  params: Param[];
   commands: Tag[];
   settings: Settings;
 }
@@ -24,7 +25,7 @@ export function readHeader(lines: Line[], outer: Line[] = []): Header {
   return {
     line: lines[0]?.line ?? 1,
     prose: paragraphs(own.prose) ? own.prose : file.prose,
-    params: tags.filter(({ name }) => name === 'param'),
+    params: tags.filter(({ name }) => name === 'param').map(readParam),
     commands: tags.filter(({ name }) => name === 'command'),
     settings: readSettings(tags),
   };

@@ -22,10 +22,10 @@ const OTHER_LANGUAGES = new Map(
 );
 
 /** The arguments that `@param` tags declare. `a.b` is a member of `a`, and `a[].b` of its items. */
-export function paramsSchema(tags: Line[]): Schema {
+export function paramsSchema(params: Param[]): Schema {
   const root: Schema = { type: 'object', properties: {} };
   const known = new Map([['', root]]);
-  for (const param of tags.map(readParam)) {
+  for (const param of params) {
     const { name, line } = param;
     const [, parent = '', key = ''] = /^(?:(.*?)(?:\[\])?\.)?([^.]*)$/.exec(name) ?? [];
     if (!/^[A-Za-z_]\w*$/.test(key) || key === '__proto__') {

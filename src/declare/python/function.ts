@@ -2,7 +2,7 @@ import type { Schema } from '../../tool/schema.ts';
 import { Fault, lineAt } from '../fault.ts';
 import { type Described, declared, readHeader, refuseCommand } from '../header/header.ts';
 import { withNote } from '../header/note.ts';
-import { readParam } from '../header/params.ts';
+
 import type { Line } from '../header/tags.ts';
 import { addMember, literals, withDefault, withoutNull } from '../schemas.ts';
 import { annotationSchema, type Scope } from './annotation.ts';
@@ -24,7 +24,7 @@ export function describeFunction(definition: Statement, module: Module, outer: L
   const header = readHeader(docstringLines(definition.body[0]), outer);
   refuseCommand(header);
   const { prose, notes } = readSections(header.prose);
-  for (const param of header.params.map(readParam)) notes.set(param.name, param);
+  for (const param of header.params) notes.set(param.name, param);
 
   const scope = moduleScope(module);
   const root: Schema = { type: 'object', properties: {} };

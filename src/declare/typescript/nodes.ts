@@ -1,4 +1,4 @@
-import { type Node, SyntaxKind } from 'typescript/ast';
+import { type Node, NodeFlags, SyntaxKind } from 'typescript/ast';
 import { Fault, lineAt } from '../fault.ts';
 import { leadingComments } from '../header/comments.ts';
 import type { Line } from '../header/tags.ts';
@@ -31,6 +31,10 @@ export function statementOf(node: Node): Node {
   return node.parent && node.parent.kind !== SyntaxKind.SourceFile
     ? statementOf(node.parent)
     : node;
+}
+
+export function isFromJsDoc(node: Node): boolean {
+  return (node.flags & (NodeFlags.Reparsed | NodeFlags.JSDoc)) !== 0;
 }
 
 export function isLibrary(path: string): boolean {

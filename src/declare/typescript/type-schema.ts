@@ -9,12 +9,9 @@ import {
 } from 'typescript/sync';
 import type { Json, Schema } from '../../tool/schema.ts';
 import type { Definitions } from '../definitions.ts';
-import { Fault } from '../fault.ts';
-import { withNote } from '../header/note.ts';
-import { paramType } from '../header/param-type.ts';
-import { readParam, withDefaultOf } from '../header/params.ts';
 import { addMember, literals, record, tuple, union } from '../schemas.ts';
-import { commentAbove, faultAt, isLibrary, lineOf } from './nodes.ts';
+import { documentedMember } from './member.ts';
+import { faultAt, isLibrary } from './nodes.ts';
 
 /** Where a type stands: the member that has it, for messages and for the order of its choices. */
 export interface Place {
@@ -23,6 +20,8 @@ export interface Place {
   node: ts.Node;
   name: string;
   depth: number;
+  /** Whether the function's parameter has a written type. */
+  annotated: boolean;
 }
 
 const DEEPEST = 32;
@@ -119,41 +118,14 @@ function memberSchema(member: Symbol, type: Type, outer: Place): Schema {
   const [handle] = member.declarations;
   const node = handle && !isLibrary(handle.path) ? handle.resolve() : undefined;
   const place = { ...outer, name: member.name, node: node ?? outer.node };
+  // With no annotation, the members are those of the destructuring, which declares none.
+  const isInferred = node
+    ? ts.isBindingElement(node) || (ts.isPropertySignatureDeclaration(node) && !node.type)
+    : !outer.annotated;
+  if (type.flags & TypeFlags.Any && isInferred)
+    throw faultAt(place.node, `"${member.name}" has no type. Give it one.`);
   if (!node) return typeSchema(type, place);
-  try {
-    const tag = jsDocTagOf(node);
-    if (tag) {
-      const param = readParam(tag);
-      const own = /\b(integer|path)\b/.test(param.type ?? '')
-        ? paramType(param.type ?? '')
-        : undefined;
-      return withDefaultOf(param, withNote(own ?? typeSchema(type, place), param));
-    }
-    if (type.flags & TypeFlags.Any && !('type' in node && node.type)) {
-      throw faultAt(node, `"${member.name}" has no type. Give it one.`);
-    }
-    const comment = commentAbove(node);
-    const text = comment.map((line) => line.text).join('\n');
-    return withNote(typeSchema(type, place), { text, line: comment[0]?.line ?? 1 });
-  } catch (error) {
-    if (!(error instanceof Fault) || error.file) throw error;
-    throw new Fault(error.line, error.message, node.getSourceFile().fileName);
-  }
-}
-
-/** The text of the `@param` or `@property` that declares a member in JavaScript. */
-function jsDocTagOf(node: ts.Node): { text: string; line: number } | undefined {
-  if (!(node.flags & (ts.NodeFlags.Reparsed | ts.NodeFlags.JSDoc))) return undefined;
-  const tag =
-    /^@(?:param|arg|argument|prop|property)\s+((?:(?!\*\/|\n[\s*]*@(?!integer|path|m..imum|pattern))[^])*)/.exec(
-      node
-        .getSourceFile()
-        .text.slice(node.pos)
-        .replace(/^[\s*]*/, ''),
-    );
-  return tag?.[1]
-    ? { text: tag[1].replace(/\n\s*\*?/g, '\n').trim(), line: lineOf(node) }
-    : undefined;
+  return documentedMember(node, () => typeSchema(type, place));
 }
 
 /** The checker sorts a union. Authors put the usual choice first, or go from low to high. */
