@@ -52,11 +52,11 @@ function installPlaces(specifier: string, from: string): string[] {
   return from === dirname(from) ? [place] : [place, ...installPlaces(specifier, dirname(from))];
 }
 
-function packageName(specifier: string): string {
+export function packageName(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
 }
 
-function notFound(specifier: string, importer: string): string {
+export function notFound(specifier: string, importer: string): string {
   const fix = /^(@[\w-]|\w)/.test(specifier)
     ? `Install it: npm install ${packageName(specifier)}`
     : 'Correct the path.';

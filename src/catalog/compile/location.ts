@@ -6,16 +6,18 @@ import { parseSync, transformSync, Visitor } from 'rolldown/utils';
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const ASKS_LOCATION = /import\.meta|__dirname|__filename|require\.resolve|import\s*\(/;
 
+/** Where a file lies, as JavaScript expressions. */
+export type Location = Record<'url' | 'filename' | 'folder', string>;
+
 /** Keeps each bundled file's view of where it lies: `import.meta`, `__dirname` and `import(x)`. */
-export function locationPlugin(): Plugin {
+export function locationPlugin(locate: (file: string) => Location = onThisDisk): Plugin {
   return {
     name: 'dogu-location',
     transform: {
       filter: { id: SCRIPT, code: ASKS_LOCATION },
       handler(source, file) {
         if (!isAbsolute(file)) return null;
-        const url = JSON.stringify(pathToFileURL(file).href);
-        const [filename, folder] = [JSON.stringify(file), JSON.stringify(dirname(file))];
+        const { url, filename, folder } = locate(file);
         const { code, map, errors } = transformSync(file, resolveImports(source, file, url), {
           sourcemap: true,
           define: {
@@ -31,6 +33,14 @@ export function locationPlugin(): Plugin {
         return errors.length > 0 ? null : { code, map };
       },
     },
+  };
+}
+
+function onThisDisk(file: string): Location {
+  return {
+    url: JSON.stringify(pathToFileURL(file).href),
+    filename: JSON.stringify(file),
+    folder: JSON.stringify(dirname(file)),
   };
 }
 
