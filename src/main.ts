@@ -1,9 +1,12 @@
 #!/usr/bin/env node
 // Hosts wait for these entry points, so they load without the command-line framework.
 const words = process.argv.slice(2);
+const line = words.join(' ');
 
 if (words[0] === 'gemini') {
   void import('./gemini/main.ts').then(({ main }) => main(words.slice(1)));
+} else if (line === 'serve' || line === 'serve --user') {
+  void import('./mcp/main.ts').then(({ main }) => main(words[1] === '--user'));
 } else {
   void import('./cli/main.ts').then(({ main }) => main(words));
 }
