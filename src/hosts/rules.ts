@@ -34,25 +34,39 @@ export function listRules(path: Path, prefix: string, own?: [string, Syntax]): R
 
 /** Rules as keys `PREFIX + NAME` of an object, each with `value` at `below`. */
 export function keyRules(path: Path, prefix: string, below: Path, value: string): Rules {
-  const pathOf = (name: string): Path => [...path, prefix + name, ...below];
-  const read: Rules['read'] = (_draft, _root, settings) => {
-    const all = settings.get(...path);
-    if (!isObject(all)) return [];
-    const decision = (name: string): Json | undefined =>
-      below.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), all[prefix + name]);
-    return namesIn(Object.keys(all), prefix).filter((name) => decision(name) === value);
+  const plainRule = below.reduceRight<Json>((inner, key) => ({ [key]: inner }), value);
+  const decisionIn = (rule: Json | undefined): Json | undefined =>
+    below.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), rule);
+
+  function rulesIn(settings: Settings): Map<string, Json | undefined> {
+    const found = settings.get(...path);
+    const all = isObject(found) ? found : {};
+    return new Map(namesIn(Object.keys(all), prefix).map((name) => [name, all[prefix + name]]));
+  }
+
+  const read: Rules['read'] = (_draft, _root, settings) =>
+    [...rulesIn(settings)].filter(([, rule]) => decisionIn(rule) === value).map(([name]) => name);
+
+  const write: Rules['write'] = (draft, root, settings, names) => {
+    const rules = rulesIn(settings);
+    const gone = read(draft, root, settings).filter((name) => !names.includes(name));
+    // What the user has decided about this very tool stands.
+    const added = names.filter((name) => decisionIn(rules.get(name)) === undefined);
+    // A rule that holds more than the decision is edited in place, and all the others at once.
+    const holdsMore = (name: string): boolean =>
+      JSON.stringify(rules.get(name) ?? plainRule) !== JSON.stringify(plainRule);
+    const plainKeys = (some: string[]): string[] =>
+      some.filter((name) => !holdsMore(name)).map((name) => prefix + name);
+    for (const name of added.filter(holdsMore))
+      settings.set([...path, prefix + name, ...below], value);
+    for (const name of gone.filter(holdsMore)) settings.remove([...path, prefix + name, ...below]);
+    settings.append(
+      path,
+      plainKeys(added).map((key) => [key, plainRule]),
+    );
+    settings.removeAll(path, plainKeys(gone));
   };
-  return {
-    read,
-    write(draft, root, settings, names) {
-      const present = read(draft, root, settings);
-      for (const name of names.filter((wanted) => !present.includes(wanted))) {
-        // What the user has decided about this very tool stands.
-        if (settings.get(...pathOf(name)) === undefined) settings.set(pathOf(name), value);
-      }
-      for (const name of present) if (!names.includes(name)) settings.remove(pathOf(name));
-    },
-  };
+  return { read, write };
 }
 
 /** A wildcard is the user's own rule. */

@@ -1,16 +1,19 @@
 import type { Node } from 'jsonc-parser';
 import type { Json } from '../../tool/schema.ts';
 import { commaAfter, commentsIn } from './json-tree.ts';
+import type { Key, Member } from './settings.ts';
 
-/** Adds a last member or item, laid out like its neighbours. `cut` takes exactly that back. */
-export function append(text: string, parent: Node, key: string | number, value: Json): string {
-  const label = typeof key === 'string' ? `${JSON.stringify(key)}: ` : '';
+/** Adds last members or items, laid out like their neighbours. `cut` takes exactly that back. */
+export function extend(text: string, parent: Node, members: Member[]): string {
+  const label = (key: Key): string => (typeof key === 'string' ? `${JSON.stringify(key)}: ` : '');
   const last = parent.children?.at(-1);
   const close = endOf(parent) - 1;
   const outer = indentAt(text, parent.offset);
   const ownLine = last && text.slice(parent.offset, last.offset).includes('\n');
   const indent = ownLine ? indentAt(text, last.offset) : outer + indentUnit(text);
-  const line = lineEnd(text) + indent + label + layOut(text, value, indent);
+  const line = members
+    .map(([key, value]) => lineEnd(text) + indent + label(key) + layOut(text, value, indent))
+    .join(',');
 
   const filled = text.slice(0, close).trimEnd().length;
   if (filled === parent.offset + 1) {
@@ -18,7 +21,7 @@ export function append(text: string, parent: Node, key: string | number, value: 
   }
   // A comment at the end of the last line stays on that line.
   const toBreak = text.slice(filled, close).search(/\r?\n/);
-  const inline = label + JSON.stringify(value);
+  const inline = members.map(([key, value]) => label(key) + JSON.stringify(value)).join(', ');
   if (!last) {
     return toBreak < 0 ? splice(text, close, close, inline) : insert(text, filled + toBreak, line);
   }

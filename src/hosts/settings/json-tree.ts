@@ -56,7 +56,9 @@ export function commentsIn(text: string, node: Node): string[] {
     if (at > node.offset && at < node.offset + node.length)
       comments.push(text.slice(at, at + length));
   };
-  visit(text, { onComment }, { allowTrailingComma: true });
+  if (text.slice(node.offset, node.offset + node.length).includes('/')) {
+    visit(text, { onComment }, { allowTrailingComma: true });
+  }
   return comments;
 }
 

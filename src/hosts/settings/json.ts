@@ -1,8 +1,8 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import type { Json } from '../../tool/schema.ts';
-import { append, cut, replace } from './json-splice.ts';
+import { cut, extend, replace } from './json-splice.ts';
 import { errorAt, mendJson, parseJson } from './json-tree.ts';
-import type { Format, Path, Syntax } from './settings.ts';
+import type { Format, Key, Member, Path, Syntax } from './settings.ts';
 
 /** jsonc-parser's own edits move and drop comments, so only its tree is used. */
 export function jsonFormat(file: string, syntax: Syntax): Format {
@@ -37,18 +37,27 @@ export function jsonFormat(file: string, syntax: Syntax): Format {
       (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
       value,
     );
-    return append(text, last, key, nested);
+    return extend(text, last, [[key, nested]]);
   }
 
-  function remove(text: string, path: Path): string {
-    const node = trail(text, path)[path.length];
-    if (!node) return text;
-    if (!node.parent) return /^\s*\{\s*\}\s*$/.test(text) ? '' : text;
-    const rest = cut(text, node.parent.type === 'property' ? node.parent : node);
-    const above = path.slice(0, -1);
-    const parent = trail(rest, above)[above.length];
-    const inside = parent && rest.slice(parent.offset + 1, parent.offset + parent.length - 1);
-    return inside?.trim() === '' ? remove(rest, above) : rest;
+  function append(text: string, parent: Path, [first, ...rest]: Member[]): string {
+    const begun = first ? set(text, [...parent, first[0]], first[1]) : text;
+    const node = trail(begun, parent)[parent.length];
+    return node && rest.length > 0 ? extend(begun, node, rest) : begun;
+  }
+
+  function remove(text: string, parent: Path, keys: Key[]): string {
+    const node = trail(text, parent)[parent.length];
+    const rest = keys
+      .flatMap((key) => (node && child(node, key)) ?? [])
+      .map((value) => (value.parent?.type === 'property' ? value.parent : value))
+      // From the end, so that the offsets of the others hold.
+      .sort((a, b) => b.offset - a.offset)
+      .reduce(cut, text);
+    const left = trail(rest, parent)[parent.length];
+    if (!left || rest.slice(left.offset + 1, left.offset + left.length - 1).trim()) return rest;
+    if (parent.length > 0) return remove(rest, parent.slice(0, -1), parent.slice(-1));
+    return /^\s*\{\s*\}\s*$/.test(rest) ? '' : rest;
   }
 
   function mend(text: string): string {
@@ -57,11 +66,11 @@ export function jsonFormat(file: string, syntax: Syntax): Format {
     return parseJson(file, mended) ? mended : withObject(mended);
   }
 
-  return { get, set, remove, mend };
+  return { get, set, append, remove, mend };
 }
 
 /** Of two members with one key, hosts take the last. */
-function child(node: Node, key: string | number): Node | undefined {
+function child(node: Node, key: Key): Node | undefined {
   if (typeof key === 'number') return node.type === 'array' ? node.children?.[key] : undefined;
   if (node.type !== 'object') return undefined;
   return node.children?.findLast((member) => member.children?.[0]?.value === key)?.children?.[1];

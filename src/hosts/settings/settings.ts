@@ -4,7 +4,9 @@ import { jsonFormat } from './json.ts';
 import { tomlFormat } from './toml.ts';
 
 /** Keys, and places in lists, from the top of a file. */
-export type Path = (string | number)[];
+export type Path = Key[];
+export type Key = string | number;
+export type Member = [key: Key, value: Json];
 
 /** What a file's host loads. `lenient` is JSON with comments, trailing commas and a BOM. */
 export type Syntax = 'json' | 'json-with-comments' | 'lenient' | 'toml';
@@ -14,8 +16,10 @@ export interface Format {
   get(text: string, path: Path): Json | undefined;
   /** Makes the objects and lists on the way. The place after a list's last item appends. */
   set(text: string, path: Path, value: Json): string;
+  /** Appends members to an object, or items to a list, in one pass. */
+  append(text: string, parent: Path, members: Member[]): string;
   /** Also removes what that leaves empty, down to no text at all. */
-  remove(text: string, path: Path): string;
+  remove(text: string, parent: Path, keys: Key[]): string;
   /** The text without the slips that keep its host from loading it. */
   mend(text: string): string;
 }
@@ -33,9 +37,18 @@ export function openSettings(draft: Draft, file: string, syntax: Syntax) {
     draft.set(file, { text: format.set(text(), path, value) });
   }
 
+  function append(parent: Path, members: Member[]): void {
+    if (members.length > 0) draft.set(file, { text: format.append(text(), parent, members) });
+  }
+
+  /** The members must exist. */
+  function removeAll(parent: Path, keys: Key[]): void {
+    if (keys.length > 0)
+      draft.set(file, { text: format.remove(text(), parent, keys) || undefined });
+  }
+
   function remove(path: Path): void {
-    if (get(...path) === undefined) return;
-    draft.set(file, { text: format.remove(text(), path) || undefined });
+    if (get(...path) !== undefined) removeAll(path.slice(0, -1), path.slice(-1));
   }
 
   function list(...path: Path): Json[] {
@@ -47,18 +60,23 @@ export function openSettings(draft: Draft, file: string, syntax: Syntax) {
   function add(path: Path, items: string[]): void {
     const present = list(...path);
     const missing = items.filter((item) => !present.includes(item));
-    for (const [at, item] of missing.entries()) set([...path, present.length + at], item);
+    append(
+      path,
+      missing.map((item, at) => [present.length + at, item]),
+    );
   }
 
   function drop(path: Path, items: string[]): void {
-    for (const [at, item] of [...list(...path).entries()].reverse()) {
-      if (typeof item === 'string' && items.includes(item)) remove([...path, at]);
-    }
+    const unwanted = new Set<Json>(items);
+    removeAll(
+      path,
+      list(...path).flatMap((item, at) => (unwanted.has(item) ? at : [])),
+    );
   }
 
   function mend(): void {
     if (read(draft, file) !== undefined) draft.set(file, { text: format.mend(text()) });
   }
 
-  return { file, get, list, set, remove, add, drop, mend };
+  return { file, get, list, set, append, remove, removeAll, add, drop, mend };
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { isObject, type Json, type JsonObject } from '../../tool/schema.ts';
 import { FileError } from './file-error.ts';
-import type { Format, Path } from './settings.ts';
+import type { Format, Key, Path } from './settings.ts';
 
 /**
  * Edits below a table two keys deep, such as `[mcp_servers.dogu]`, by writing that table anew. It
@@ -20,10 +20,12 @@ export function tomlFormat(file: string): Format {
     }
   }
 
-  function edit(text: string, path: Path, value: Json | undefined): string {
-    const table = path.slice(0, 2);
-    const before = load(text);
-    const wanted = withValue(before, path, value) ?? {};
+  function edit(text: string, parent: Path, members: [Key, Json | undefined][]): string {
+    const table = [...parent, ...members.map(([key]) => key)].slice(0, 2);
+    const wanted = members.reduce<Json>(
+      (top, [key, value]) => withValue(top, [...parent, key], value) ?? {},
+      load(text),
+    );
     const own = withValue({}, table, valueAt(wanted, table));
     const edited = withTable(text, table, own ? stringify(own) : '');
     // Only the parser can tell whether the table was all under its own headers.
@@ -39,8 +41,15 @@ export function tomlFormat(file: string): Format {
 
   return {
     get: (text, path) => valueAt(load(text), path),
-    set: edit,
-    remove: (text, path) => edit(text, path, undefined),
+    set: (text, path, value) => edit(text, path.slice(0, -1), [[path.at(-1) ?? '', value]]),
+    append: edit,
+    // From the end, so that the places of other items hold.
+    remove: (text, parent, keys) =>
+      edit(
+        text,
+        parent,
+        keys.toReversed().map((key) => [key, undefined]),
+      ),
     mend: (text) => text,
   };
 }

@@ -32,12 +32,14 @@ test.each([
   ],
 ])('sets a key in a file with %s, and takes it out again', (_, before, after) => {
   expect(json.set(before, KEY, 'x')).toBe(after);
-  expect(json.remove(after, KEY)).toBe(before);
+  expect(json.remove(after, ['tools'], ['callCommand'])).toBe(before);
 });
 
 test('keeps a comment that was added beside a key that goes', () => {
   const text = '{\n  "tools": {\n    "callCommand": "x" // mine\n  }\n}';
-  expect(json.remove(text, KEY)).toBe('{\n  "tools": {\n    // mine\n  }\n}');
+  expect(json.remove(text, ['tools'], ['callCommand'])).toBe(
+    '{\n  "tools": {\n    // mine\n  }\n}',
+  );
 });
 
 test.each([
@@ -80,11 +82,16 @@ test('any edit changes the one value, and keeps every comment', () => {
   );
 });
 
-test('any member can be removed from among its neighbours', () => {
-  const flat = jsonc(fc.constant({ a: 1, b: 2, c: 3 }), { trailingCommas: true });
+test('any members can be removed from among their neighbours', () => {
+  const all = { a: 1, b: 2, c: 3, d: 4 };
+  const flat = jsonc(fc.constant(all), { trailingCommas: true });
   fc.assert(
-    fc.property(flat, fc.constantFrom('a', 'b', 'c'), (text, key) => {
-      expect(values(json.remove(text, [key]))).toEqual({ a: 1, b: 2, c: 3, [key]: undefined });
+    fc.property(flat, fc.shuffledSubarray(Object.keys(all)), (text, keys) => {
+      const rest = json.remove(text, [], keys);
+      expect(Object.keys(values(rest))).toEqual(
+        Object.keys(all).filter((key) => !keys.includes(key)),
+      );
+      expect(commentsIn(rest)).toEqual(commentsIn(text));
     }),
   );
 });

@@ -20,7 +20,7 @@ test('keeps what was added in and after its table', () => {
   expect(parse(edited).mcp_servers).toEqual({
     dogu: { ...ENTRY, tool_timeout_sec: 300, env_vars: ['TOKEN'] },
   });
-  expect(toml.remove(edited, TABLE)).toBe(`a = 1\n# slow tools\n${later}`);
+  expect(toml.remove(edited, ['mcp_servers'], ['dogu'])).toBe(`a = 1\n# slow tools\n${later}`);
 });
 
 test.each([
@@ -56,7 +56,7 @@ test('any file gets its bytes back, whatever looks like a header in it', () => {
         ...ENTRY,
         tools: { a: { approval_mode: 'approve' } },
       });
-      expect(toml.remove(edited, TABLE)).toBe(text);
+      expect(toml.remove(edited, ['mcp_servers'], ['dogu'])).toBe(text);
     }),
   );
 });
