@@ -2,7 +2,7 @@ import type { Catalog } from '../tool/catalog.ts';
 import { didYouMean } from '../tool/nearest.ts';
 import { UserError } from '../tool/problem.ts';
 import type { Tool } from '../tool/tool.ts';
-import { place } from './style.ts';
+import { place } from './print.ts';
 
 /** The tool that a person named, or an error that says why there is none. */
 export async function requireTool(catalog: Catalog, typed: string): Promise<Tool> {

@@ -1,7 +1,7 @@
 import { UsageError, UserError } from '../tool/problem.ts';
 import { red } from './colour.ts';
 import { plain } from './plain.ts';
-import { printAside } from './style.ts';
+import { printAside } from './print.ts';
 
 /** Shows a user's mistake and gives the exit code. A fault of dogu's own is thrown on. */
 export function report(error: unknown): number {

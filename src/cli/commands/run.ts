@@ -6,7 +6,7 @@ export function define(command: Command): void {
   command
     .summary('Call a tool and print its result')
     .description(
-      'Call a tool and print its result. In a pipe, the output is exactly what the model would get. `dogu run NAME --help` shows the flags of a tool.',
+      'Call a tool and print its result. In a pipe, the output is exactly what the model would get. `dogu run NAME --help` shows the flags of a tool; the options below go before NAME.',
     )
     .usage('[options] <name> [--arg value ... | JSON | -]')
     .argument('<name>', 'the tool')

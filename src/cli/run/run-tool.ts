@@ -6,8 +6,7 @@ import { findTool, requireTool, typedName } from '../find-tool.ts';
 import { interruptible } from '../interrupt.ts';
 import { oneLine, plainJson } from '../plain.ts';
 import { endWithReader, report } from '../report.ts';
-import { print } from '../style.ts';
-import { section, toolHelp, toolTable } from './help.ts';
+import { print } from '../print.ts';
 import { type Parameter, parametersOf } from './parameters.ts';
 import { readWords } from './words.ts';
 
@@ -15,6 +14,7 @@ import { readWords } from './words.ts';
 export async function runTool(catalog: Catalog, words: string[], route: Route): Promise<number> {
   const [typed, ...rest] = words;
   if (typed === undefined || typed === '--help' || typed === '-h') {
+    const { section, toolTable } = await import('./help.ts');
     const { tools } = await catalog.list();
     const usage = `Usage: ${route.command} TOOL [--arg value ... | JSON | - | --help]`;
     print(usage, ...section('Tools', toolTable(tools)));
@@ -29,6 +29,7 @@ export async function runTool(catalog: Catalog, words: string[], route: Route): 
     const parameters = parametersOf(found.inputSchema);
     const request = await readWords(rest, parameters);
     if (request === 'help') {
+      const { toolHelp } = await import('./help.ts');
       print(...toolHelp(found, route.command));
       return 0;
     }

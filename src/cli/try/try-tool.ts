@@ -85,9 +85,13 @@ async function throughGemini(name: string, args: JsonObject, cwd: string, signal
 
 async function whyNoCall(trial: Trial, { name }: Tool, catalog: Catalog): Promise<string> {
   if (trial.requests.length === 0 || trial.offer) {
-    const said = indent(trial.stderr.trim().split('\n').slice(-20).join('\n'));
+    const lines = trial.stderr.split('\n').filter((line) => !/^\s*(at |$)/.test(line));
+    const said = indent(lines.slice(-20).join('\n'));
     const stopped = `Gemini CLI stopped early, with exit code ${trial.code}.`;
-    return [stopped, ...said, 'Run `dogu doctor` for the cause and the fix.'].join('\n');
+    const next = trial.stderr.includes('fetch failed')
+      ? 'It could not reach the scripted model. Update it, or unset HTTP_PROXY and HTTPS_PROXY.'
+      : 'Run `dogu doctor` for the cause and the fix.';
+    return [stopped, ...said, next].join('\n');
   }
   const { offered } = await catalog.list();
   return offered.some((tool) => tool.name === name)
