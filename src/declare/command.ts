@@ -62,15 +62,8 @@ function templateFault(template: Template, properties: Record<string, Schema>): 
     return `{${namesIn(code)[0]}} would be run as code. Pass it as a word of its own after the code, or write a script.`;
   }
 
-  // A command with no placeholder at all takes its arguments as a script does.
-  const unused = Object.keys(properties).find(
-    (name) =>
-      !used.includes(name) &&
-      !words.some((word) => fixedText(word).includes(`ARG_${name.toUpperCase()}`)),
-  );
-  if (unused && used.length > 0)
-    return `The @command never uses {${unused}}. Add it, or remove its @param.`;
-  return undefined;
+  const unused = Object.keys(properties).find((name) => !used.includes(name));
+  return unused && `The @command never uses {${unused}}. Add it, or remove its @param.`;
 }
 
 function isFreeText(schema: Schema): boolean {

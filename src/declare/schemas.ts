@@ -30,6 +30,10 @@ export function union(members: Schema[]): Schema {
   return anyOf.length === 1 && anyOf[0] ? anyOf[0] : { anyOf };
 }
 
+export function isNullable({ anyOf = [] }: Schema): boolean {
+  return anyOf.some(({ type }) => type === 'null');
+}
+
 /** For an optional argument, where `null` means that it is absent. */
 export function withoutNull(schema: Schema): Schema {
   const { anyOf, ...rest } = schema;
@@ -63,8 +67,11 @@ export function addMember(owner: Schema, name: string, schema: Schema, required:
 /** States a function's own default, unless a call that was given it would be refused. */
 export function withDefault(schema: Schema, value: Json | undefined): Schema {
   if (value === undefined || value === null || !fits(value, schema)) return schema;
-  // The function's own "" or "-" means something that a resolved path would not.
-  if (schema.format === 'path' && (value === '' || value === '-')) return schema;
+  // A path outside the project would be refused, and "", "-" or "~" would lose its meaning.
+  const isPath = JSON.stringify(schema).includes('"format":"path"');
+  const isSpecial = (path: Json): boolean =>
+    typeof path === 'string' && /^(-?$|[/~]|\.\.|\w:)/.test(path);
+  if (isPath && [value].flat().some(isSpecial)) return schema;
   return { ...schema, default: value };
 }
 

@@ -67,6 +67,7 @@ test.for([
   ['', 'a fixed program'],
   ['A=1 p', 'env NAME=value'],
   ['p {lisst}', '{lisst} has no @param'],
+  ['p\nA remark.', 'Indent this line'],
   ['p | wc', 'No shell reads'],
   ['p 2>/dev/null', 'No shell reads'],
   ['p "Bearer $TOKEN"', 'No shell reads'],

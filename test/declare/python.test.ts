@@ -115,7 +115,7 @@ test.for([
   ['x: L["a", None]', { ...string, enum: ['a'] }],
   ['x: Annotated[int | None, "N."]', { ...integer, description: 'N.' }],
   ['*, x: int = -1_000', { ...integer, default: -1000 }],
-  ['x: float = 1., /', { type: 'number', default: 1 }],
+  ['x: float = 1.', { type: 'number', default: 1 }],
   ['x: str = "a\\n\\u00e9#):"', { ...string, default: 'a\né#):' }],
   ['x: str = r"\\d"', { ...string, default: '\\d' }],
   ['x: str = f"{Mode}"', string],
@@ -123,7 +123,8 @@ test.for([
   ['x: tuple[int, ...] = (1,)', { ...list(integer), default: [1] }],
   ['x: dict = {"a": [True, None]}', { type: 'object', default: { a: [true, null] } }],
   ['x: Color = Color.BLUE', { ...color, default: 'blue' }],
-  ['x: Path = Path(".")', path],
+  ['x: Path = Path(".")', { ...path, default: '.' }],
+  ['x: Path = Path("/tmp")', path],
   ['\n  x=False,  # on\n', { type: 'boolean', default: false }],
 ])('makes %s optional', async ([parameter, x]) => {
   const { problem, inputSchema } = await f(parameter);
@@ -137,6 +138,7 @@ test.for([
   ['x: Model', /^42: dogu cannot build a Model/],
   ['x: dict[int, str]', /its keys are text/],
   ['*names: str', /what \*names takes/],
+  ['x: int, /', /^44: .*Remove the \//],
   ['**more', /what \*\*more takes/],
   ['x: int y', /^44: .*syntax/],
 ])('refuses %s', async ([parameter, message]) => {
@@ -211,7 +213,7 @@ test.for([
     '# /// script\n# requires-python = ">=3.11"\n# dependencies = [\n#   "rich",\n# ]\n# ///',
     { from: 'uv', requiresPython: '>=3.11' },
   ],
-])('picks the Python for %j', async ([top, python]) => {
+])('picks the Python for %j', async ([top, python]: [string, object]) => {
   const { description, program } = await declareOne('f.py', `${top}\n# Do it.\nprint(1)\n`);
   expect({ description, program }).toEqual({
     description: 'Do it.',

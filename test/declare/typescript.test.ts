@@ -24,7 +24,7 @@ async function check(cases, extension: string, pick, others = {}) {
 test('turns types into schemas', async () => {
   const above = `enum Color { Red = 'red', Blue = 'blue' } enum Level { Low, High }
     const SIZES = ['small', 'large'] as const; type Speed = 'slow' | 'fast'; interface User { id: number; name: string; mail?: string }`;
-  const types = [
+  const types: [string, object][] = [
     ['boolean', { type: 'boolean' }],
     [`'low' | 'high' | 'max'`, { type: 'string', enum: ['low', 'high', 'max'] }],
     ['Speed', { type: 'string', enum: ['slow', 'fast'] }],

@@ -34,6 +34,12 @@ export function splitTags(lines: Line[]): { prose: Line[]; tags: Tag[] } {
     const [, typed, rest = ''] = TAG.exec(text) ?? [];
     if (typed === undefined) {
       if (text.trim() === '') open = undefined;
+      if (open?.name === 'command' && /^\S/.test(text) && !open.text.endsWith('\\')) {
+        throw new Fault(
+          line,
+          'Indent this line if it goes on with the @command, or else put an empty line above it.',
+        );
+      }
       if (open) open.text = `${open.text}\n${text.trim()}`.trim();
       else prose.push({ text, line });
       continue;

@@ -11,7 +11,7 @@ export interface Scope {
   definitions: Definitions;
   /** The schema of a class of this file. */
   classSchema(name: string): Schema;
-  /** The value of a literal, or of an enum's member. */
+  /** The value of a literal, a literal `Path` or an enum's member. */
   valueOf(expression: Expression | undefined): Json | undefined;
 }
 
@@ -78,7 +78,7 @@ export function annotationSchema(type: Expression, line: number, scope: Scope): 
   if (name === 'Literal') {
     return union(
       items.map((item) => {
-        const value = scope.valueOf(item);
+        const value = literalValue(item);
         return value === undefined || value === null ? inner(item) : literals([value]);
       }),
     );

@@ -3,7 +3,7 @@ import { definitions } from '../definitions.ts';
 import { Fault } from '../fault.ts';
 import { paragraphs } from '../header/header.ts';
 import { withNote } from '../header/note.ts';
-import { addMember, literals, withDefault } from '../schemas.ts';
+import { addMember, isNullable, literals, withDefault } from '../schemas.ts';
 import { annotationSchema, type Scope, standardName } from './annotation.ts';
 import { docstringLines, readSections } from './docstring.ts';
 import { type Call, type Expression, literalValue, parseExpression } from './expression.ts';
@@ -28,14 +28,12 @@ export function moduleScope(module: Module): Scope {
     classSchema: (name) =>
       scope.definitions.define(name, () => classSchema(lineage(name, module), scope)),
     valueOf(expression) {
-      const [owner = '', member = ''] =
-        expression?.kind === 'name' ? expression.text.split('.') : [];
-      return (
-        literalValue(expression) ??
-        (expression?.text === 'None'
-          ? null
-          : enumValues(lineage(owner, module), module).get(member))
-      );
+      if (expression?.kind === 'call' && standardName(expression, module) === 'Path') {
+        return expression.items.length === 1 ? literalValue(expression.items[0]) : undefined;
+      }
+      if (expression?.kind !== 'name') return literalValue(expression);
+      const [owner = '', member = ''] = expression.text.split('.');
+      return enumValues(lineage(owner, module), module).get(member);
     },
   };
   return scope;
@@ -104,12 +102,17 @@ function addFields(
     const fallback = field ? (field.get('default') ?? field.get('default_factory')) : value;
     const marked = /\b(Not)?Required\[/.exec(annotation);
     const inTotal = keywords.get('total')?.text !== 'False';
-    const required = isTypedDict ? (marked ? !marked[1] : inTotal) : !fallback;
+
     const below = body[at + 1];
     const note = isDocstring(below)
       ? { text: paragraphs(docstringLines(below)), line }
       : notes.get(name);
     const schema = annotationSchema(parseExpression(annotation, line), line, scope);
+    const required = isTypedDict
+      ? marked
+        ? !marked[1]
+        : inTotal
+      : !fallback && !isNullable(schema);
     addMember(
       owner,
       name,

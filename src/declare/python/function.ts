@@ -4,7 +4,7 @@ import { type Described, declared, readHeader, refuseCommand } from '../header/h
 import { withNote } from '../header/note.ts';
 
 import type { Line } from '../header/tags.ts';
-import { addMember, literals, withDefault, withoutNull } from '../schemas.ts';
+import { addMember, isNullable, literals, withDefault, withoutNull } from '../schemas.ts';
 import { annotationSchema, type Scope } from './annotation.ts';
 import { moduleScope } from './classes.ts';
 import { docstringLines, readSections } from './docstring.ts';
@@ -32,10 +32,10 @@ export function describeFunction(definition: Statement, module: Module, outer: L
     const { name, line, default: written } = parameter;
     const value = written === undefined ? undefined : scope.valueOf(parseExpression(written, line));
     const full = parameter.annotation ? typeOf(parameter, scope) : typeOfDefault(parameter, value);
-    const isNullable = full.anyOf?.some(({ type }) => type === 'null') === true;
+
     const note = notes.get(name);
     const schema = note ? withNote(withoutNull(full), note) : withoutNull(full);
-    addMember(root, name, withDefault(schema, value), written === undefined && !isNullable);
+    addMember(root, name, withDefault(schema, value), written === undefined && !isNullable(full));
   }
   return declared(
     { ...header, prose, line: definition.line },
@@ -62,6 +62,9 @@ function parametersOf({ text: head, line }: Statement): Parameter[] {
     const written = text.slice(node.from, node.to);
     const at = line + lineAt(text, node.from) - 1;
     const last = parameters.at(-1);
+    // The tree has no node for the slash.
+    if (/^\s*,\s*\/\s*[,)]/.test(text.slice(node.from)))
+      throw new Fault(at, 'A tool gets its arguments by name. Remove the / from the signature.');
     if (last && previous === '=') last.default = written;
     else if (last && node.name === 'TypeDef') last.annotation = written.slice(1).trim();
     else if (node.name === 'VariableName') {

@@ -9,6 +9,7 @@ import {
 } from 'typescript/sync';
 import type { Json, Schema } from '../../tool/schema.ts';
 import type { Definitions } from '../definitions.ts';
+import type { Fault } from '../fault.ts';
 import { addMember, literals, record, tuple, union } from '../schemas.ts';
 import { documentedMember } from './member.ts';
 import { faultAt, isLibrary } from './nodes.ts';
