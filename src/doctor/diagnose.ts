@@ -4,7 +4,7 @@ import { geminiSettingsFile } from '../catalog/gemini-settings.ts';
 import { openCatalog } from '../catalog/open.ts';
 import { connections } from '../hosts/connections.ts';
 import { isHome } from '../hosts/init.ts';
-import { GEMINI, HOSTS } from '../hosts/table.ts';
+import { GEMINI, HOSTS, type Host } from '../hosts/table.ts';
 import { type Finding, fault } from './finding.ts';
 import { checkGemini } from './gemini/check.ts';
 import { handshaker } from './handshake.ts';
@@ -30,24 +30,29 @@ export async function diagnose(): Promise<Section[]> {
     connections: connections(root),
     handshake: handshaker(),
   };
-  const hosts = await Promise.all(
-    HOSTS.map(async (host) => {
-      const findings = checkSettings(host, site);
-      if (findings.length === 0) {
-        findings.push(...(await (host === GEMINI ? checkGemini(site) : checkMcpHost(host, site))));
-      }
-      return { title: host.title, findings };
-    }),
-  );
-  const used = hosts.filter(({ findings }) => findings.length > 0);
-  if (used.length === 0) {
-    const fix = project.folder
-      ? 'Run dogu connect gemini, or name another host.'
-      : 'Run dogu init.';
-    used.push({ title: 'Hosts', findings: [fault('no-host', 'No host is connected.', fix)] });
-  }
-  const tools = await checkTools(site);
-  return tools.length > 0 ? [{ title: 'Tools', findings: tools }, ...used] : used;
+  const sections = await Promise.all([
+    checkTools(site).then((findings) => ({ title: 'Tools', findings })),
+    ...HOSTS.map(async (host) => ({ title: host.title, findings: await checkHost(host, site) })),
+  ]);
+  const used = sections.filter(({ findings }) => findings.length > 0);
+  return [...used, ...noHost(used, site)];
+}
+
+async function checkHost(host: Host, site: Site): Promise<Finding[]> {
+  const unloadable = checkSettings(host, site);
+  if (unloadable.length > 0) return unloadable;
+  return host === GEMINI ? checkGemini(site) : checkMcpHost(host, site);
+}
+
+function noHost(sections: Section[], { catalog: { project }, connections }: Site): Section[] {
+  const aboutHosts = sections
+    .filter(({ title }) => title !== 'Tools')
+    .flatMap(({ findings }) => findings);
+  // A hand-written setup needs no connection, and settings that do not load may hold one.
+  const excused = aboutHosts.some(({ check }) => !project.folder || check === 'settings');
+  if (connections.length > 0 || excused) return [];
+  const fix = project.folder ? 'Run dogu connect gemini, or name another host.' : 'Run dogu init.';
+  return [{ title: 'Hosts', findings: [fault('no-host', 'No host is connected.', fix)] }];
 }
 
 /** A hand-written setup has no `.dogu/`, so its settings mark its root. */

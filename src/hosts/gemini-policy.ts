@@ -1,9 +1,13 @@
 import { join } from 'node:path';
 import { namesIn, type Rules } from './rules.ts';
+import { read } from './settings/draft.ts';
+import { FileError } from './settings/file-error.ts';
 import { openSettings } from './settings/settings.ts';
 
-export const POLICY = '.gemini/policies/dogu.toml';
+const POLICY = '.gemini/policies/dogu.toml';
 export const DISCOVERED = 'discovered_tool_';
+
+const HEADER = '# `dogu allow` rewrites this file. Any rule of your own outranks these.';
 
 /** Once `policyPaths` names anything, the host reads this folder only if it is named too. */
 const USER_POLICIES = '~/.gemini/policies';
@@ -22,11 +26,14 @@ export const geminiRules: Rules = {
 
   write(draft, root, settings, names) {
     const paths = settings.list('policyPaths');
+    const file = join(root, POLICY);
+    const foreign = read(draft, file)?.includes(HEADER) === false;
     if (names.length > 0) {
-      draft.set(join(root, POLICY), { text: policyText(names) });
+      if (foreign) throw new FileError(file, 'dogu did not write this policy. Rename it first.');
+      draft.set(file, { text: policyText(names) });
       settings.add(['policyPaths'], paths.length === 0 ? [USER_POLICIES, POLICY] : [POLICY]);
-    } else if (paths.includes(POLICY)) {
-      draft.set(join(root, POLICY), { text: undefined });
+    } else if (paths.includes(POLICY) && !foreign) {
+      draft.set(file, { text: undefined });
       settings.drop(['policyPaths'], paths.length === 2 ? [USER_POLICIES, POLICY] : [POLICY]);
     }
   },
@@ -43,7 +50,7 @@ function policyText(names: string[]): string {
     'modes = ["default", "autoEdit"]',
   ];
   return [
-    '# `dogu allow` rewrites this file. Any rule of your own outranks these.',
+    HEADER,
     '[[rule]]',
     ...rule(DISCOVERED),
     '',

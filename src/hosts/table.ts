@@ -123,7 +123,7 @@ export const HOSTS: Host[] = [
     entry: command,
     rules: listRules(['permissions', 'allow'], 'mcp__dogu__'),
     signs: ['.qwen', 'QWEN.md'],
-    next: 'start qwen and type /mcp',
+    next: 'start qwen, approve the server dogu if it asks, and type /mcp',
   },
   {
     name: 'copilot',
@@ -163,7 +163,7 @@ function command([program = '', ...args]: string[]): JsonObject {
   return { command: program, args };
 }
 
-/** For `.mcp.json`, which two hosts read. Without `:-`, an unset variable is passed as text. */
+/** For `.mcp.json`, which two hosts read. Without `:-`, an unset variable is a fault. */
 function sharedEntry(words: string[], variables: string[]): JsonObject {
   return { ...command(words), ...passing('env', variables, '${%:-}') };
 }

@@ -61,6 +61,13 @@ test('writes nothing for --dry-run or a mistyped name', async () => {
   expect([ws.read(SETTINGS), ws.exists('.gemini/policies')]).toEqual([before, false]);
 });
 
+test('leaves a policy of the same name that the user wrote', async () => {
+  const ws = workspace({ ...TOOLS, '.gemini/policies/dogu.toml': '# Mine.\n' });
+  await ws.dogu(['init']);
+  expect((await ws.dogu(['allow'])).stderr).toContain('dogu did not write this policy');
+  expect(ws.read('.gemini/policies/dogu.toml')).toBe('# Mine.\n');
+});
+
 describe('gemini -p without --yolo', () => {
   const manifest = join(dirname(realpathSync(geminiBin)), '../package.json');
   // 0.33 has the setting `policyPaths`, but reads only the flag.

@@ -74,6 +74,7 @@ describe('finds', () => {
     ['settings', (ws) => ws.write({ [SETTINGS]: '{"a" 1}' })],
     ['no-dogu', (ws) => rmSync(`${ws.bin}/dogu`)],
     ['no-host', (ws) => rmSync(ws.path(SETTINGS))],
+    ['no-host', settings({ tools: { discoveryCommand: 'echo []', callCommand: 'cat' } })],
     ['tool', (ws) => ws.write(script('typo', '@timout 3'))],
     ['requirement', (ws) => ws.write(script('needs', '@requires no-such-program'))],
     ['requirement', (ws) => ws.write(script('needs', '@env UNSET'))],
@@ -152,6 +153,13 @@ describe('a hand-written setup', () => {
       }),
     ]);
   });
+});
+
+test('starts nothing of a hand-written setup in a folder that the user has refused', async () => {
+  const ws = workspace();
+  settings({ tools: { discoveryCommand: 'touch ran', callCommand: 'cat' } })(ws);
+  const { faults } = await doctor(ws, { env: { GEMINI_CLI_TRUST_WORKSPACE: 'false' } });
+  expect([faults, ws.exists('ran')]).toEqual([['trust'], false]);
 });
 
 test('shakes hands for each MCP host, and passes on a variable that was declared later', async () => {

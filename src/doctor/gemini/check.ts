@@ -1,4 +1,3 @@
-import { geminiSettingsFile } from '../../catalog/gemini-settings.ts';
 import { DISCOVERED } from '../../hosts/gemini-policy.ts';
 import { wordsOf } from '../../hosts/mcp-entry.ts';
 import { GEMINI } from '../../hosts/table.ts';
@@ -18,18 +17,19 @@ const ADDED_BYTES = { mcp: 270, native: 1010 };
 
 /** Follows a tool's way to the model in Gemini CLI, whether dogu or the user wrote the setup. */
 export async function checkGemini(site: Site): Promise<Finding[]> {
-  const findings = [...checkKeys(site), ...(await checkNative(site)), ...(await checkMcp(site))];
   const { root } = site;
-  const own = root !== undefined && geminiSettingsFile(root);
-  const inProject = [commandFor('discoveryCommand', site), mcpConnection(GEMINI, site)].some(
-    (source) => source?.file === own,
+  const server = mcpConnection(GEMINI, site);
+  const inProject = [commandFor('discoveryCommand', site), server].some(
+    (source) => source?.scope.root !== undefined,
   );
-  if (findings.length === 0) return [];
-  const overMcp = mcpConnection(GEMINI, site) !== undefined;
+  const trust = inProject || server ? checkTrust(root ?? process.cwd()) : [];
+  // The host starts nothing in a folder that the user has refused, so neither does this.
+  const refused = trust.some(({ level }) => level === 'fault');
   return [
-    ...findings,
+    ...checkKeys(site),
+    ...(refused ? [] : [...(await checkNative(site)), ...(await checkMcp(site))]),
     ...(inProject ? startFolder(site) : []),
-    ...(inProject || overMcp ? checkTrust(root ?? process.cwd()) : []),
+    ...trust,
   ];
 }
 

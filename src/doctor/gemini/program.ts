@@ -21,6 +21,8 @@ export function checkProgram(program: string, { cwd, file }: HostCommand): Findi
       ? report(`${program} has lost its execute bit.`, `Run chmod +x ${program}.`)
       : report(`"${program}" is looked for on PATH only.`, `Write ./${program}.`);
   }
+  // A file of this size is no script, and not worth reading.
+  if (statSync(found).size > 2 ** 20) return [];
   const shebang = /^#![ \t]*(?:\S*\/env[ \t]+(?:-S[ \t]+)?)?(\S+).*?(\r?)\n/;
   const [, interpreter, cr] = shebang.exec(readFileSync(found).toString('utf8', 0, 256)) ?? [];
   if (cr) return report(`${program} has CRLF line ends.`, 'Save it with LF.');
