@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
 
+const alias = { '@modelcontextprotocol/server/_shims': `${process.cwd()}/src/mcp/sdk-shims.ts` };
+
 const pythonWorker: Plugin = {
   name: 'python-worker',
   generateBundle() {
@@ -15,7 +17,7 @@ function program(name: string, input: string, plugins: Plugin[] = []): RolldownO
     platform: 'node',
     external: [/^rolldown($|\/)/, /^typescript($|\/)/],
     // jsonc-parser's `main` is UMD, whose inner requires no bundler can follow.
-    resolve: { mainFields: ['module', 'main'] },
+    resolve: { mainFields: ['module', 'main'], alias },
     plugins,
     output: {
       dir: 'dist',
@@ -29,8 +31,15 @@ function program(name: string, input: string, plugins: Plugin[] = []): RolldownO
   };
 }
 
+/** A program as one small file. */
+function whole({ output, ...input }: RolldownOptions): RolldownOptions {
+  const small = { codeSplitting: false, dynamicImportInCjs: false, minify: true, comments: false };
+  return { ...input, output: { ...output, ...small } };
+}
+
 export default defineConfig([
   program('dogu', 'src/main.ts'),
+  whole(program('serve', 'src/mcp/main.ts')),
   program('compiler', 'src/catalog/compile/main.ts'),
   program('worker', 'src/call/worker/node-worker.ts', [pythonWorker]),
 ]);
