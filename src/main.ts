@@ -6,7 +6,7 @@ const line = words.join(' ');
 if (words[0] === 'gemini') {
   void import('./gemini/main.ts').then(({ main }) => main(words.slice(1)));
 } else if (line === 'serve' || line === 'serve --user') {
-  void import('./mcp/main.ts').then(({ main }) => main(words[1] === '--user'));
+  void import('./mcp/start.ts').then(({ start }) => start(words[1] === '--user'));
 } else {
   void import('./cli/main.ts').then(({ main }) => main(words));
 }
