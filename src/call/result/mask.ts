@@ -8,6 +8,7 @@ export interface Mask {
 
 /** `\\u00e9` is the longest spelling of a character, and `%EA%B8%B8` that of a Korean one. */
 const LONGEST_SPELLING = 12;
+const LONGEST_PIECE = 256;
 const SHORT_ESCAPES: Record<string, string> = { '\t': 't', '\b': 'b', '\f': 'f' };
 
 const NO_MASK: Mask = Object.assign((text: string) => text, {
@@ -29,6 +30,7 @@ function compile(secrets: string[]): Mask {
   const pieces = [...new Set(secrets.flatMap((secret) => secret.split(/[\r\n]+/)))]
     .map((piece) => piece.trim())
     .filter((piece) => /[\p{L}\p{N}]/u.test(piece) || piece.length > 3)
+    .flatMap(shortPieces)
     .sort((a, b) => b.length - a.length);
   if (!pieces[0]) return NO_MASK;
   const pattern = new RegExp(
@@ -47,6 +49,14 @@ function compile(secrets: string[]): Mask {
   }
 
   return Object.assign((text: string) => text.replace(pattern, '***'), { reach, safeCut });
+}
+
+/** A pattern for a whole certificate would be more than the engine takes. */
+function shortPieces(piece: string): string[] {
+  const characters = Array.from(piece);
+  if (characters.length <= LONGEST_PIECE) return [piece];
+  const half = characters.length >> 1;
+  return [characters.slice(0, half), characters.slice(half)].flatMap((part) => shortPieces(part.join('')));
 }
 
 function spellings(character: string): string {
