@@ -61,7 +61,10 @@ fi
 
 relay "$1"
 find_dogu
-"$dogu" gemini call "$scope" "$0" "$PPID" "$1" 3>&- 4>&- 5>&- 6>&-
+# In the background, or dash would put off a signal until the call ends.
+exec 3<&0 4>&- 5>&- 6>&-
+"$dogu" gemini call "$scope" "$0" "$PPID" "$1" <&3 3<&- &
+wait $!
 case $? in
   0) exit 0 ;;
   3) exit 1 ;;

@@ -1,4 +1,5 @@
 import type { Command } from './launch/interpreter.ts';
+import type { ScriptFile } from './launch/script-file.ts';
 import { startGroup } from './process/group.ts';
 import type { Ending, Running, Sinks } from './run.ts';
 import type { Setup } from './worker/protocol.ts';
@@ -6,7 +7,7 @@ import { replyReader } from './worker/replies.ts';
 
 /** Starts a tool that runs once. With `setup`, a worker program loads it as the main module. */
 export async function runScript(
-  command: Command & { cwd: string; setup?: Setup },
+  command: Command & ScriptFile & { cwd: string; setup?: Setup },
   input: string | undefined,
   sinks: Sinks,
 ): Promise<Running> {
@@ -17,6 +18,7 @@ export async function runScript(
     onStdout: sinks.stdout,
     onStderr: sinks.stderr,
   });
+  void group.ended.then(command.discard);
   let said: Ending | undefined;
   group.channel?.on(
     'data',

@@ -79,7 +79,9 @@ test('secrets and colour codes go, however the stream is split', () => {
 
 test('each line of a long secret is masked', () => {
   const key = `-----BEGIN KEY-----\n${'Ab/+'.repeat(2000)}\n-----END KEY-----`;
-  expect(capture(`${key} ${JSON.stringify(key)}`, 7, [key]).head.replace(/\*+/g, '*')).toBe('*\n*\n* "*\\n*\\n*"');
+  expect(capture(`${key} ${JSON.stringify(key)}`, 7, [key]).head.replace(/\*+/g, '*')).toBe(
+    '*\n*\n* "*\\n*\\n*"',
+  );
 });
 
 test('saved output is bounded', () => {

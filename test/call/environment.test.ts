@@ -99,7 +99,7 @@ test("the host's own copy of .env does not hide an edit from the runner", async 
 });
 
 test('the docs list the base environment', () => {
-  const page = readFileSync(join(repository, 'docs/calls.md'), 'utf8');
+  const page = readFileSync(join(repository, 'docs/calls.md'), 'utf8').replace(/ +/g, ' ');
   for (const [group, names] of Object.entries(BASE))
     expect(page).toContain(`| ${group} | \`${names}\` |`);
 });

@@ -27,7 +27,7 @@ const SCRIPTS = {
   ],
   'node ': [
     'a.ts',
-    `#!/usr/bin/env tsx\n// Greet.\n// ${PARAM}\nimport { json } from 'node:stream/consumers';\nconsole.log('안녕', (await json(process.stdin) as { who: string }).who);`,
+    `#!/usr/bin/env node\n// Greet.\n// ${PARAM}\nimport { json } from 'node:stream/consumers';\nconsole.log('안녕', (await json(process.stdin) as { who: string }).who);`,
   ],
 };
 
@@ -47,7 +47,7 @@ for (const [program, [name, text]] of Object.entries(SCRIPTS)) {
 
 test('a compiled program runs by its NAME.json', async () => {
   const { ws, call } = await host({
-    'echo.json': '{"description": "Echo.", "parameters": {"type": "OBJECT"}}',
+    'echo.json': '{"description": "Echo.", "parameters": {"properties": {"a": {}}}}',
   });
   copyFileSync('/bin/cat', ws.path('.dogu/tools/echo'));
   expect(await call('echo', { a: 1 })).toEqual({ a: 1 });
@@ -153,7 +153,7 @@ test('a missing interpreter, module, package or uv is one line with the fix', as
 
 test.runIf(has('uv'))('a PEP 723 block runs through uv, with its own settings', async () => {
   const block =
-    '# /// script\n# requires-python = ">=3.9"\n# dependencies = ["greeting"]\n# [tool.uv]\n# no-index = true\n# find-links = ["wheels"]\n# ///\n';
+    '# /// script\n# requires-python = ">=3.9"\n# dependencies = ["greeting"]\n# [tool.uv]\n# no-index = true\n# find-links = ["../../wheels"]\n# ///\n';
   const { ws, call } = await host({
     'function.py': block + py('function', 'return [greeting.WORD]', { top: 'import greeting' }),
     'script.py': `${block}"""Greet."""\nimport greeting\nprint(greeting.WORD)\n`,
@@ -219,7 +219,7 @@ return [esm, cjs, linked, aliased, helper, data, awaited, import.meta.dirname, i
 test('a wrapped command takes text as text', async () => {
   const { ws, call } = await host({
     'log.tool': 'Log.\n@param {string} rev\n@command git log {rev}',
-    'words.tool': 'Words.\n@param {string[]} words\n@command printf <%s> {words}',
+    'words.tool': "Words.\n@param {string[]} words\n@command printf '<%s>' {words}",
   });
   expect((await call('log', { rev: '--output=x' })).error.code).toBe('invalid_arguments');
   expect(ws.exists('x')).toBe(false);

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { CallError } from '../../tool/outcome.ts';
 import type { JsonObject } from '../../tool/schema.ts';
 import { readTextIfAny } from '../../tool/text.ts';
@@ -6,13 +5,17 @@ import type { Tool } from '../../tool/tool.ts';
 import { commandWords } from '../command-words.ts';
 import type { Variables } from '../environment.ts';
 import type { Command } from './interpreter.ts';
+import { type ScriptFile, scriptFile, WORD_BYTES } from './script-file.ts';
 
-/** Linux takes 128 KiB for one word or variable, and macOS 1 MiB for them all. */
-const WORD_BYTES = 127 * 1024;
+/** macOS takes 1 MiB for all words and variables together. */
 const ALL_VARIABLES_BYTES = 512 * 1024;
 
 /** The whole command line of a tool that runs once for each call. */
-export function scriptCommand(tool: Tool, { words, env }: Command, args: JsonObject): Command {
+export function scriptCommand(
+  tool: Tool,
+  { words, env }: Command,
+  args: JsonObject,
+): Command & ScriptFile {
   const { program, file } = tool;
   if (program.kind === 'adopted') return { words: [...words, tool.name], env };
   if (program.kind === 'command') {
@@ -21,20 +24,8 @@ export function scriptCommand(tool: Tool, { words, env }: Command, args: JsonObj
   }
   const all = { ...env, ...argumentVariables(args, file) };
   if (program.kind !== 'script' || program.interpreter.length === 0) return { words, env: all };
-  const isShell = /^(ba|da|k|z|a)?sh$/.test(basename(words[0] ?? ''));
-  return { words: [...words, ...(isShell ? shellWords(file) : [file])], env: all };
-}
-
-/**
- * A shell stumbles on a BOM or CRLF, and reads its file as it goes, so that an edit derails a call
- * under way. It gets the clean text instead, with the file as `$0`.
- */
-function shellWords(file: string): string[] {
-  const text = readTextIfAny(file)?.replaceAll('\r\n', '\n');
-  if (text === undefined || text.includes('\0') || Buffer.byteLength(text) > WORD_BYTES)
-    return [file];
-  // Bash leaves BASH_SOURCE empty for such text. In a main script it is the same as `$0`.
-  return ['-c', text.replace(/(?<=\$\{?)BASH_SOURCE(\[0\])?(?![\w[])/g, '0'), file];
+  const script = scriptFile(words[0] ?? '', file);
+  return { ...script, words: [...words, ...script.words], env: all };
 }
 
 /** A value that no variable can hold is left to stdin, unless the script looks for the variable. */

@@ -27,10 +27,10 @@ export async function starterFor(
   const setup = await setupFor(tool, catalog);
   const input = JSON.stringify(args);
   if (setup?.function) return (sinks) => pool.run({ ...interpreter, cwd, setup }, input, sinks);
-  const command = scriptCommand(tool, interpreter, args);
   // A wrapped program has its arguments in its words, and one like `grep` would search its stdin.
   const stdin = tool.program.kind === 'command' ? undefined : `${input}\n`;
-  return (sinks) => runScript({ ...command, cwd, setup }, stdin, sinks);
+  return (sinks) =>
+    runScript({ ...scriptCommand(tool, interpreter, args), cwd, setup }, stdin, sinks);
 }
 
 async function setupFor(tool: Tool, catalog: Catalog): Promise<Setup | undefined> {

@@ -54,8 +54,10 @@ function failureOf(
   return { code: 'tool_failed', message, exitCode: code };
 }
 
+/** The line that most likely names the cause. A stack follows it in Node, and precedes it in Python. */
 function lastLine({ head, tail = head }: Captured): string {
-  const text = tail.trimEnd();
-  const line = text.slice(text.lastIndexOf('\n') + 1).trim();
-  return line.length > 300 ? '' : line;
+  const lines = tail.slice(-4096).split('\n');
+  const line =
+    lines.findLast((text) => /^[^\s{}]/.test(text) && !text.startsWith('Node.js v')) ?? '';
+  return line.length > 300 ? '' : line.trim();
 }

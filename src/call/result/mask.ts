@@ -27,14 +27,15 @@ export function createMask(secrets: string[]): Mask {
 
 function compile(secrets: string[]): Mask {
   // Each line counts alone, so that output can be masked a line at a time.
-  const pieces = [...new Set(secrets.flatMap((secret) => secret.split(/[\r\n]+/)))]
+  const pieces = secrets
+    .flatMap((secret) => secret.split(/[\r\n]+/))
     .map((piece) => piece.trim())
     .filter((piece) => /[\p{L}\p{N}]/u.test(piece) || piece.length > 3)
     .flatMap(shortPieces)
     .sort((a, b) => b.length - a.length);
   if (!pieces[0]) return NO_MASK;
   const pattern = new RegExp(
-    pieces.map((piece) => Array.from(piece, spellings).join('')).join('|'),
+    [...new Set(pieces)].map((piece) => Array.from(piece, spellings).join('')).join('|'),
     'g',
   );
   const reach = pieces[0].length * LONGEST_SPELLING;
@@ -56,7 +57,9 @@ function shortPieces(piece: string): string[] {
   const characters = Array.from(piece);
   if (characters.length <= LONGEST_PIECE) return [piece];
   const half = characters.length >> 1;
-  return [characters.slice(0, half), characters.slice(half)].flatMap((part) => shortPieces(part.join('')));
+  return [characters.slice(0, half), characters.slice(half)].flatMap((part) =>
+    shortPieces(part.join('')),
+  );
 }
 
 function spellings(character: string): string {

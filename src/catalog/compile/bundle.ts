@@ -3,11 +3,11 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { build } from 'rolldown';
+import { readTsconfig } from '../../declare/typescript/tsconfig.ts';
 import { CallError } from '../../tool/outcome.ts';
 import { messageOf } from '../../tool/problem.ts';
 import { EXTENSIONS, importsPlugin } from './imports.ts';
 import { locationPlugin } from './location.ts';
-import { findTsconfig } from './tsconfig.ts';
 
 /**
  * Joins a tool and the project files that it imports into one ES module that can run from
@@ -16,7 +16,7 @@ import { findTsconfig } from './tsconfig.ts';
 export async function bundleTool(file: string): Promise<{ code: string; sources: string[] }> {
   const folder = dirname(file);
   const url = pathToFileURL(file).href;
-  const tsconfig = findTsconfig(file);
+  const tsconfig = readTsconfig(file, new Map());
   const found = { sources: [file, ...tsconfig.sources], missing: [] as string[] };
   const { output } = await build({
     input: file,

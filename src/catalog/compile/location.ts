@@ -2,6 +2,7 @@ import { dirname, isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'rolldown';
 import { parseSync, transformSync, Visitor } from 'rolldown/utils';
+import { readTextIfAny } from '../../tool/text.ts';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const ASKS_LOCATION = /import\.meta|__dirname|__filename|require\.resolve|import\s*\(/;
@@ -13,6 +14,8 @@ export type Location = Record<'url' | 'filename' | 'folder', string>;
 export function locationPlugin(locate: (file: string) => Location = onThisDisk): Plugin {
   return {
     name: 'dogu-location',
+    // The parser takes no BOM before a shebang.
+    load: { filter: { id: SCRIPT }, handler: (file) => readTextIfAny(file) },
     transform: {
       filter: { id: SCRIPT, code: ASKS_LOCATION },
       handler(source, file) {

@@ -5,8 +5,8 @@ import type { JsonObject } from '../../tool/schema.ts';
 import { findTool, requireTool, typedName } from '../find-tool.ts';
 import { interruptible } from '../interrupt.ts';
 import { oneLine, plainJson } from '../plain.ts';
-import { endWithReader, report } from '../report.ts';
 import { print } from '../print.ts';
+import { endWithReader, report } from '../report.ts';
 import { type Parameter, parametersOf } from './parameters.ts';
 import { readWords } from './words.ts';
 

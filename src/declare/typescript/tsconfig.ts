@@ -6,6 +6,7 @@ import { readTextIfAny } from '../../tool/text.ts';
 
 /** What a project's configuration says about where imports lead. */
 export interface Tsconfig {
+  file: string | undefined;
   /** With absolute targets. A `baseUrl` is the pattern `*`, since TypeScript 7 has no other form. */
   paths: Record<string, string[]>;
   /** The files that were read or looked for. */
@@ -33,8 +34,8 @@ export function readTsconfig(file: string, cache: Map<string, Tsconfig>): Tsconf
       .filter((target) => typeof target === 'string')
       .map((target) => absolute(target, baseUrl ?? written?.folder ?? '', dirname(found ?? '')));
   }
-  cache.set(dirname(file), { paths, sources });
-  return { paths, sources };
+  cache.set(dirname(file), { file: found, paths, sources });
+  return { file: found, paths, sources };
 }
 
 /** The folders above a path, the nearest first. */
