@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
+import { type BuildOptions, defineConfig, type Plugin } from 'rolldown';
 
 const alias = { '@modelcontextprotocol/server/_shims': `${process.cwd()}/src/mcp/sdk-shims.ts` };
 
@@ -11,7 +11,7 @@ const pythonWorker: Plugin = {
   },
 };
 
-function program(name: string, input: string, plugins: Plugin[] = []): RolldownOptions {
+function program(name: string, input: string, plugins: Plugin[] = []): BuildOptions {
   return {
     input: { [name]: input },
     platform: 'node',
@@ -32,7 +32,7 @@ function program(name: string, input: string, plugins: Plugin[] = []): RolldownO
 }
 
 /** A program as one small file. */
-function whole({ output, ...input }: RolldownOptions): RolldownOptions {
+function whole({ output, ...input }: BuildOptions): BuildOptions {
   const small = { codeSplitting: false, dynamicImportInCjs: false, minify: true, comments: false };
   return { ...input, output: { ...output, ...small } };
 }
