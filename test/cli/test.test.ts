@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/workspace.ts';
 
@@ -69,4 +70,20 @@ export default function () {
   await expect.poll(() => idle).toBe(2);
   const runs = stdout().trim().split('\n');
   expect(runs.map((line) => JSON.parse(line).passed)).toEqual([0, 1]);
+});
+
+test('--watch comes to rest with a tool that writes code, and sees a new tool', async () => {
+  const ws = workspace({ '.dogu/tools/make.sh': script(['@example {}'], 'echo $$ > made.py') });
+  const { child, stdout } = ws.start('dogu', ['test', '--watch']);
+  await once(child.stderr, 'data');
+  ws.write({ '.dogu/tools/added.sh': script(['@example {}'], 'true') });
+  await expect.poll(stdout).toContain('2 passed');
+});
+
+test('two long integers do not pass for equal by rounding', async () => {
+  const tags = ['@example {} => {"id": 12345678901234567891}', '@example {} => {"big": 6e23}'];
+  const body = `echo '{"id": 12345678901234567890, "big": 6e23}'`;
+  const { stdout } = await workspace({ '.dogu/tools/id.sh': script(tags, body) }).dogu(['test']);
+  expect(stdout).toContain('12345678901234567890 is too long to compare exactly');
+  expect(stdout).toContain('1 failed, 1 passed');
 });

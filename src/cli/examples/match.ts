@@ -35,3 +35,14 @@ export function relevantPart(expected: Json | undefined, actual: Json): Json {
     keys.map((key) => [key, relevantPart(expected[key], actual[key] ?? null)]),
   );
 }
+
+/** An integer of the result that would match only because reading JSON rounds it. */
+export function roundedInteger(expected: Json, json: string): string | undefined {
+  const long = json.match(/(?<![\d.])-?\d{16,}(?![\d.eE])/g) ?? [];
+  return long.find((digits) => !Number.isSafeInteger(+digits) && holds(expected, +digits));
+}
+
+function holds(value: Json, number: number): boolean {
+  if (typeof value !== 'object' || value === null) return value === number;
+  return Object.values(value).some((inner) => holds(inner, number));
+}

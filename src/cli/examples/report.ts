@@ -1,11 +1,11 @@
 import { diffLines } from 'diff';
 import type { Problem } from '../../tool/problem.ts';
 import type { Json } from '../../tool/schema.ts';
-import { clip, count, duration, indent, pad } from '../layout.ts';
+import { clip, count, duration, indent, pad, wrap } from '../layout.ts';
 import { plainJson } from '../plain.ts';
 import { failureLines } from '../run/terminal.ts';
 import { bold, dim, green, mark, place, red } from '../style.ts';
-import { relevantPart } from './match.ts';
+import { relevantPart, roundedInteger } from './match.ts';
 import { type ExampleResult, expectsError, type ToolResult } from './run-examples.ts';
 
 export function toolLines({ tool, results }: ToolResult, nameWidth: number): string[] {
@@ -69,6 +69,11 @@ export function runData(run: Run): object {
 function explanation({ example, outcome }: ExampleResult): string[] {
   if (outcome.error && !expectsError(example)) {
     return [`  ${red(outcome.error)}`, ...failureLines(outcome)];
+  }
+  const rounded = roundedInteger(example.result ?? null, outcome.json);
+  if (rounded) {
+    const message = `${rounded} is too long to compare exactly. Leave it out of the example, or return it as a string.`;
+    return wrap(message, '  ');
   }
   const actual = relevantPart(example.result, JSON.parse(outcome.json) as Json);
   const show = (value: unknown): string => `${plainJson(JSON.stringify(value, undefined, 2))}\n`;

@@ -4,7 +4,7 @@ import type { Catalog } from '../../tool/catalog.ts';
 import type { Outcome } from '../../tool/outcome.ts';
 import { isObject, type Json } from '../../tool/schema.ts';
 import type { Example, Tool } from '../../tool/tool.ts';
-import { matches } from './match.ts';
+import { matches, roundedInteger } from './match.ts';
 
 const AT_ONCE = Math.min(8, availableParallelism() + 1);
 
@@ -62,7 +62,9 @@ export interface ExampleResult {
 /** A failed call passes only where the example shows the error. */
 function passes(example: Example, { json, error }: Outcome): boolean {
   if (error && !expectsError(example)) return false;
-  return example.result === undefined || matches(example.result, JSON.parse(json) as Json);
+  const { result } = example;
+  if (result === undefined) return true;
+  return matches(result, JSON.parse(json) as Json) && !roundedInteger(result, json);
 }
 
 export function expectsError({ result }: Example): boolean {
