@@ -71,6 +71,8 @@ function sampleProject(base: string): { cwd: string; env: NodeJS.ProcessEnv } {
   const bin = join(base, 'bin');
   fs.mkdirSync(bin);
   fs.symlinkSync(join(repository, 'dist/dogu.cjs'), join(bin, 'dogu'));
+  // A version manager's `node` would look for its files in the scratch home.
+  fs.symlinkSync(process.execPath, join(bin, 'node'));
   const path = [bin, join(repository, 'node_modules/.bin'), process.env.PATH].join(delimiter);
   return {
     cwd: join(base, 'sample'),

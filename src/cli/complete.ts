@@ -1,5 +1,6 @@
 import { type Command as Completions, RootCommand, ShellCompDirective } from '@bomb.sh/tab';
 import type { Command } from 'commander';
+import { HOSTS } from '../hosts/table.ts';
 import type { Tool } from '../tool/tool.ts';
 import { typedName } from './find-tool.ts';
 import { oneLine } from './plain.ts';
@@ -10,6 +11,7 @@ import { isSwitch, parametersOf } from './run/parameters.ts';
 const TOOL_ARGUMENT = new Map(
   Object.entries({ list: 0, run: 0, try: 0, test: 0, log: 0, allow: 0, skill: 1 }),
 );
+const HOST_NAMES = HOSTS.map(({ name }) => name);
 const TAKES_TOOL_FLAGS = ['run', 'try'];
 /** Shells insert candidates unquoted, so a tool's file must not get `$(…)` among them. */
 const INERT = /^[\p{L}\p{N}_.,+@/-]+$/u;
@@ -68,7 +70,7 @@ function addCommand(target: Completions, command: Command, tools: Tool[]): void 
     const values: ReturnType<typeof offer> =
       at === TOOL_ARGUMENT.get(command.name())
         ? (add) => tools.forEach((tool) => add(tool.name, summary(tool)))
-        : offer(argument.argChoices ?? []);
+        : offer(argument.name() === 'host' ? HOST_NAMES : (argument.argChoices ?? []));
     target.argument(argument.name(), values, argument.variadic);
   }
 }

@@ -21,6 +21,7 @@ test('completes commands, options, tool names, flags and their values', async ()
   expect(await candidates('l')).toEqual(['list', 'log']);
   expect(await candidates('log --f')).toEqual(['--failed', '--follow', '--full']);
   expect(await candidates('new x --lang p')).toEqual(['py']);
+  expect(await candidates('connect gemini co')).toEqual(['codex', 'copilot']);
   expect(await candidates('run --json ')).toEqual(['tail_log']);
   expect(await candidates('test tail_log t')).toEqual(['tail_log']);
   expect(await candidates('try tail_log --dry-run --no')).toEqual(['--no-dry-run']);

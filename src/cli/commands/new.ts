@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { extname, join, sep } from 'node:path';
+import { extname, join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { openCatalog } from '../../catalog/open.ts';
+import { scanTools } from '../../catalog/scan.ts';
 import { nameFault } from '../../tool/name.ts';
 import { UsageError, UserError } from '../../tool/problem.ts';
 import { readText } from '../../tool/text.ts';
@@ -38,10 +39,12 @@ async function create(typed: string, { lang, user }: Options): Promise<void> {
     throw new UserError('This is no dogu project yet. Run `dogu init`, or add --user.');
   }
   const folder = join(base, 'tools');
-  const taken = await catalog.find(name);
-  if (taken?.file.startsWith(folder + sep)) {
-    throw new UserError(`"${name}" exists: ${shortPath(taken.file)}. Pick another name.`);
+  const twin = scanTools(folder).entries.get(name);
+  if (twin) {
+    const other = shortPath(typeof twin === 'string' ? twin : twin.file);
+    throw new UserError(`"${name}" exists: ${other}. Pick another name.`);
   }
+  const rival = await catalog.find(name);
 
   const file = join(folder, stem + extension);
   const template = readText(join(import.meta.dirname, `../templates/new/tool${extension}`));
@@ -49,7 +52,7 @@ async function create(typed: string, { lang, user }: Options): Promise<void> {
   writeFileSync(file, template.replace('tool_name', name), { flag: 'wx' });
 
   print(`${mark.ok} Created ${shortPath(file)}`);
-  if (taken) print(`${mark.note} ${shortPath(taken.file)} has the same name. The project's wins.`);
+  if (rival) print(`${mark.note} ${shortPath(rival.file)} also has a tool named "${name}".`);
   const steps = columns([
     [cyan(`dogu run ${name}${extension === '.tool' ? '' : ' --text hi'}`), dim('call it')],
     [cyan(`dogu test ${name} --watch`), dim('run its examples as you edit')],

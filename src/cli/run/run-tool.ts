@@ -35,7 +35,7 @@ export async function runTool(catalog: Catalog, words: string[], route: Route): 
     }
     if ('json' in request) input = request.json;
     else input = (await route.terminal?.ask(parameters, request.flags)) ?? request.flags;
-  } else if (rest.includes('--help')) {
+  } else if (rest.includes('--help') || rest.includes('-h')) {
     await requireTool(catalog, typed);
   }
 
