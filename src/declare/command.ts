@@ -17,6 +17,9 @@ export function declareCommand({ text }: Source, sidecar?: Described): Declarati
   const lines = text.split('\n').map((text, at) => ({ text, line: at + 1 }));
   const header = readHeader(lines.filter(({ text }) => !/^\s*#/.test(text)));
   const [command, second] = header.commands;
+  if (!command && /^\s*(#|\/\/)\s*@command/m.test(text)) {
+    throw new Fault(1, 'A .tool file has no comment marks. Remove them from its header.');
+  }
   if (!command) {
     throw new Fault(1, 'This file has no @command. Add a line like: @command git log -n {count}');
   }

@@ -48,7 +48,7 @@ async function declareFile(
   if (!isJavaScript(file)) return declareScript(source, scriptProgram(source), sidecar);
 
   if (mayExportFunction(source.text)) {
-    const declaration = (await session()).declareFunction(source, sources, sidecar);
+    const declaration = (await session()).declareFunction(file, sources, sidecar);
     if (declaration) return declaration;
   }
   refuseIdleFunction(source);

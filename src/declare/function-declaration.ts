@@ -1,3 +1,4 @@
+import { isPattern } from '../tool/offer.ts';
 import { isObject, type Json, type JsonObject, type Schema } from '../tool/schema.ts';
 
 const TYPES = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'];
@@ -74,6 +75,11 @@ function keyword(key: string, entry: Json, where: string): Json {
       throw new Error(`"${where}" is ${JSON.stringify(type)}. Use one of: ${TYPES.join(', ')}.`);
     };
     return Array.isArray(entry) ? entry.map(known) : known(entry);
+  }
+  if (key === 'pattern' && !isPattern(entry)) {
+    throw new Error(
+      `"${where}" is not a regular expression that JSON Schema takes. Write it as in JavaScript, for the u flag.`,
+    );
   }
   if (SCHEMA_MAPS.includes(key)) {
     if (!isObject(entry)) throw new Error(`"${where}" must be an object of names and schemas.`);

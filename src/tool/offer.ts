@@ -70,7 +70,7 @@ function typed(type: SchemaType, schema: Schema, choices: Json[] | undefined, wa
   if (type === 'string') {
     const texts = choices?.filter((choice) => typeof choice === 'string') ?? [];
     if (texts.length > 0 && !texts.includes('')) offered.enum = [...new Set(texts)];
-    if (compiles(schema.pattern)) offered.pattern = schema.pattern;
+    if (isPattern(schema.pattern)) offered.pattern = schema.pattern;
   }
   if (type === 'array') {
     const listed = schema.prefixItems ?? (Array.isArray(schema.items) ? schema.items : []);
@@ -166,7 +166,7 @@ function notes(schema: Schema, choices: Json[] | undefined): string[] {
 }
 
 /** One pattern that the host cannot compile switches off its validation of the whole tool. */
-function compiles(pattern: unknown): boolean {
+export function isPattern(pattern: unknown): boolean {
   try {
     return typeof pattern === 'string' && new RegExp(pattern, 'u') instanceof RegExp;
   } catch {

@@ -54,6 +54,7 @@ test.for([
     { parameters: { properties: { a: { type: 'str' } } } },
     '"parameters.properties.a.type" is "str"',
   ],
+  [{ parameters: { properties: { a: { pattern: '(' } } } }, 'not a regular expression'],
   [{ parameters: { required: 'a' } }, 'must be a list of names'],
 ])('refuses %j', ([value, message]) => {
   expect(() => readFunctionDeclaration(value)).toThrow(message);

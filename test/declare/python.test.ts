@@ -188,12 +188,21 @@ test('reads an async, decorated function among any code, with the tags of its fi
   });
 });
 
+test('reads a function of one line', async () => {
+  const tool = await declareOne('f.py', 'def f(url: str = "http://a") -> dict: "Do it. @readonly"');
+  expect(tool).toMatchObject({
+    description: 'Do it.',
+    readonly: true,
+    inputSchema: { properties: { url: { default: 'http://a' } } },
+  });
+});
+
 test('tells a script from a function', async () => {
   const body = 'def f(a):\n    pass\n';
   const header = '"""Do it.\n\n@param {string} a\n"""\n';
   expect((await declareOne('f.py', `${header}${body}f(1)`)).program.kind).toBe('python-script');
   expect(problemOf(await declareOne('f.py', header + body))).toMatch(/^3: .*nothing calls f/);
-  expect(problemOf(await declareOne('g.py', `"""Do it."""\n${body}`))).toMatch(
+  expect(problemOf(await declareOne('g.py', `"""Do it."""\n${body}sys.path.append(".")`))).toMatch(
     /^2: .*Rename f to g/,
   );
 });
@@ -204,7 +213,8 @@ test.for([
   ['#!/usr/bin/python', { from: 'project' }],
   ['#!/usr/bin/env python3.12', { from: 'shebang', interpreter: ['python3.12'] }],
   ['#!/opt/env/bin/python -O', { from: 'shebang', interpreter: ['/opt/env/bin/python', '-O'] }],
-  ['#!/usr/bin/env -S uv run --script', { from: 'uv' }],
+  ['#!/usr/bin/env -S uv run --script', { from: 'shebang', interpreter: ['uv', 'run', 'python'] }],
+  ['#!/usr/bin/env -S uv run --script\n# /// script\n# ///', { from: 'uv' }],
   [
     '#!/usr/bin/env -S uv run --with rich',
     { from: 'shebang', interpreter: ['uv', 'run', '--with', 'rich', 'python'] },

@@ -48,6 +48,7 @@ test.for([
     `<#\n.SYNOPSIS\n${commented(HEADER, '  ')}\n#>`,
     ['pwsh', '-NoProfile', '-NonInteractive', '-File'],
   ],
+  ['a.mjs', `import {\n  a,\n} from 'a';\n${commented(HEADER, '// ')}`, ['node']],
   ['a.lua', commented(HEADER, '-- '), ['lua']],
   ['a.cjs', `'use strict';\n${commented(HEADER, '// ')}\nmodule.exports = { a: 1 };`, ['node']],
 ])('reads the header of %s: %j', async ([name, text, interpreter]) => {
@@ -66,11 +67,11 @@ test('reads every tag, and lets those of other tools pass', () => {
 @param {object[]} rows
 @param {number} rows[].x
 @ReadOnly @timeout 1.5
-@env HOST, [PORT]
+@env HOST, [PORT] 접속할 곳
 @secret [TOKEN]  The key.
-@env TOKEN
-@requires git jq - for the log
-@exit 1 2
+@env TOKEN - API key
+@requires git  jq  for the log
+@exit 1 2 no match
 @example {"mode": "=>"} => {
   "ok": true }
 @example {}
@@ -136,7 +137,7 @@ test.for([
   ['@readonly mostly', 'takes no value'],
   ['@secret', 'has no value'],
   ['@env A=1', 'cannot take "A=1"'],
-  ['@secret TOKEN the key', 'cannot take "the"'],
+  ['@secret A B=1', 'cannot take "B=1"'],
   ['@exit 256', 'cannot take "256"'],
   [`@example {a: 1}`, 'must be JSON'],
   ['@example {} => yes', 'The result'],

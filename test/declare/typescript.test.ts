@@ -84,7 +84,7 @@ test('reads comments, tags and defaults of members', async () => {
       limit?: number;
       // A plain comment.
       mode?: Mode;
-      when?: number;
+      when?: number; // Beside.
       deep?: { on?: boolean };
       /** @pattern ^\\p{L}+ ?$ */
       name?: string;
@@ -98,7 +98,7 @@ test('reads comments, tags and defaults of members', async () => {
       files: { type: 'array', items: path, description: 'What to read, in order.', default: ['a'] },
       limit: { ...number, default: 5 },
       mode: { ...string, enum: ['fast', 'slow'], description: 'A plain comment.', default: 'slow' },
-      when: number,
+      when: { ...number, description: 'Beside.' },
       deep: { type: 'object', properties: { on: { type: 'boolean', default: true } }, default: {} },
       name: { ...string, pattern: '^\\p{L}+ ?$', default: '길동' },
       late: { ...string, description: 'Told above.' },
@@ -132,6 +132,12 @@ test('finds the function however it is exported', async () => {
     ],
     ['/** Do it. */\nexport default function <T extends { a: string }>(x: T) {}', found],
     [tool(`{ a = 'x' } = {}`), found],
+    [tool('x: { a: string }', '/**\n * Help.\n * @example help()\n */\nfunction help() {}'), found],
+    [
+      '/** Options. */\ntype O = { a: 1 };\nexport default (x: O) => x;',
+      /^3: This tool has no description/,
+    ],
+    [tool('x: { a: 1 } | { b: 1 }'), /no choice of objects/],
     [tool(''), ['Do it.', []]],
     [tool('_: {}'), ['Do it.', []]],
     [tool('_: Record<string, never>'), ['Do it.', []]],
@@ -142,7 +148,7 @@ test('finds the function however it is exported', async () => {
     [tool('{ a, b }: { a: string }'), /"b" has no type/],
     [tool('x: { /** @intger */ a: number }'), /^3: Unknown tag @intger. Did you mean @integer/],
     [tool('x: { /** @path */ a: number }'), /@path is for a string/],
-    [tool('x: { /** @pattern ( */ a: string }'), /Mend this @pattern/],
+    [tool('x: { /** @pattern ( */ a: string }'), /Mend this pattern/],
     [tool('x: { 이름: string }'), /"이름" cannot be an argument's name/],
     ['export default function () {}', /^1: This tool has no description/],
     ['/** Do it. */\nexport default { a: 1 };', /^2: The default export is not a function/],

@@ -51,6 +51,9 @@ export function leadingComments(text: string, firstLine = 1): Line[][] {
       else blocks.push(block);
       at += block.length - 1;
       run = undefined;
+    } else if (/^(import .*\{|from \S+ import \()\s*$/.test(row)) {
+      while (at < rows.length && !/[})]/.test(rows[at] ?? '')) at++;
+      run = undefined;
     } else if (row.trim() === '' || PROLOGUE.test(row)) {
       run = undefined;
     } else if (LINE_COMMENT.test(row)) {

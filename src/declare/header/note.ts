@@ -9,7 +9,7 @@ const TAGS = new Map<string, { on: SchemaType[]; read(tag: Line): Schema }>([
   ['path', { on: ['string'], read: () => ({ format: 'path' }) }],
   ['minimum', { on: NUMBERS, read: (tag) => ({ minimum: limit(tag) }) }],
   ['maximum', { on: NUMBERS, read: (tag) => ({ maximum: limit(tag) }) }],
-  ['pattern', { on: ['string'], read: (tag) => ({ pattern: pattern(tag) }) }],
+  ['pattern', { on: ['string'], read: (tag) => ({ pattern: checkedPattern(tag) }) }],
 ]);
 const LOOKALIKES = new Set(['internal', 'inner', 'param', 'interface']);
 
@@ -59,7 +59,7 @@ function limit({ text, line }: Line): number {
   throw new Fault(line, `A limit is a number, not "${text}". Write it like: @minimum 1`);
 }
 
-function pattern({ text, line }: Line): string {
+export function checkedPattern({ text, line }: Line): string {
   const source = /^\/(\^.*|.*\$)\/$/.exec(text)?.[1] ?? text;
   try {
     if (source === '') throw new Error('It is empty');
@@ -67,6 +67,6 @@ function pattern({ text, line }: Line): string {
     new RegExp(source, 'u');
     return source;
   } catch (error) {
-    throw new Fault(line, `Mend this @pattern. ${messageOf(error)}.`);
+    throw new Fault(line, `Mend this pattern. ${messageOf(error)}.`);
   }
 }

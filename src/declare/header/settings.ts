@@ -41,11 +41,7 @@ function timeout([tag, second]: Tag[]): number {
 
 function variables(tag: Tag): Variable[] {
   const sample = 'API_TOKEN, or [API_TOKEN] if it is optional';
-  // After the first name, a word in lower case is prose and no variable.
-  const [first = '', ...others] = words(tag, /^([A-Za-z_]\w*|\[[A-Za-z_]\w*\])$/, sample);
-  const prose = others.find((word) => /^[A-Z]?[a-z]+$/.test(word));
-  if (prose) throw misplaced(tag, prose, sample);
-  return [first, ...others].map((word) => ({
+  return values(tag, /^([A-Za-z_]\w*|\[[A-Za-z_]\w*\])$/, sample).map((word) => ({
     name: word.replace(/[[\]]/g, ''),
     secret: tag.name === 'secret',
     optional: word.startsWith('['),
@@ -66,31 +62,25 @@ function merged(all: Variable[]): Variable[] {
 }
 
 function programs(tag: Tag): string[] {
-  return words(tag, /^[\w./][\w./+-]*$/, 'git jq');
+  return values(tag, /^[\w./][\w./+-]*$/, 'git jq');
 }
 
 function exitCodes(tag: Tag): number[] {
-  return words(tag, /^(1?\d?\d|2[0-4]\d|25[0-5])$/, '1 2').map(Number);
+  return values(tag, /^(1?\d?\d|2[0-4]\d|25[0-5])$/, '1 2').map(Number);
 }
 
-/** A tag's words, parted by spaces or commas. A remark may follow two spaces, ` - ` or ` # `. */
-function words(tag: Tag, form: RegExp, sample: string): string[] {
-  const [list = '', ...rest] = tag.text.split(/\s[-#–—]\s/)[0]?.split(/ {2,}|\t/) ?? [];
-  const split = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
-  const remark = rest.findIndex((part) => !split(part).every((word) => isValue(word, form)));
-  const all = [list, ...rest.slice(0, remark < 0 ? undefined : remark)].flatMap(split);
-  const bad = all.length === 0 ? '' : all.find((word) => !form.test(word));
-  if (bad !== undefined) throw misplaced(tag, bad, sample);
-  return all;
-}
-
-function isValue(word: string, form: RegExp): boolean {
-  return form.test(word) && !/^[A-Z][a-z]+\.?$|\.$/.test(word);
-}
-
-function misplaced({ name, line }: Tag, word: string, sample: string): Fault {
-  const cause = word ? `cannot take "${word}"` : 'has no value';
-  return new Fault(line, `@${name} ${cause}. Write it like: @${name} ${sample}`);
+/** A tag's values, parted by spaces or commas, up to the remark that may follow them. */
+function values({ name, text, line }: Tag, form: RegExp, sample: string): string[] {
+  const list = text.split(/\s[-#(–—]|: | {2,}(?=\S+ (?! ).*[a-z\P{ASCII}])/u)[0] ?? '';
+  const words = list.split(/[\s,]+/).filter(Boolean);
+  // Only a program's name looks like a word of prose.
+  const prose = name === 'requires' ? /^\P{ASCII}/u : /^(\P{ASCII}|[A-Za-z]*[a-z][A-Za-z]*\.?$)/u;
+  const end = words.findIndex((word, at) => at > 0 && prose.test(word));
+  const all = words.slice(0, end < 0 ? undefined : end);
+  const bad = all.find((word) => !form.test(word));
+  if (all.length > 0 && bad === undefined) return all;
+  const cause = bad ? `cannot take "${bad}"` : 'has no value';
+  throw new Fault(line, `@${name} ${cause}. Write it like: @${name} ${sample}`);
 }
 
 function example({ text, line }: Tag): Example {

@@ -23,7 +23,8 @@ const LOOKALIKES = new Set(
 );
 
 const TAG = /^\s*@([A-Za-z][\w-]*)(?::|(?=[\s{[]|$))\s*(.*)/s;
-const BEFORE_INLINE_TAG = new RegExp(`\\s+(?=@(?:${OURS.join('|')})(?:\\s|$))`);
+const BEFORE_TAG = new RegExp(`(?<=\\S)\\s+(?=@(?:${OURS.join('|')})(?:\\s|$))`);
+const AFTER_SENTENCE = new RegExp(`^[^@]*[.!?]${BEFORE_TAG.source}`);
 
 /** Parts a comment into its prose and its tags of ours. */
 export function splitTags(lines: Line[]): { prose: Line[]; tags: Tag[] } {
@@ -78,8 +79,11 @@ function canonical(typed: string): string {
   return SYNONYMS.get(name) ?? name;
 }
 
-/** Tags share a line in a one-line comment, and after a tag that takes no free text. */
+/** Tags share a line in a one-line comment, after a sentence, and after a tag that takes no free text. */
 function oneTagEach({ text, line }: Line, _: number, all: Line[]): Line[] {
-  const shared = all.length === 1 || ONE_LINE.includes(canonical(TAG.exec(text)?.[1] ?? ''));
-  return (shared ? text.split(BEFORE_INLINE_TAG) : [text]).map((text) => ({ text, line }));
+  const shared =
+    all.length === 1 ||
+    AFTER_SENTENCE.test(text) ||
+    ONE_LINE.includes(canonical(TAG.exec(text)?.[1] ?? ''));
+  return (shared ? text.split(BEFORE_TAG) : [text]).map((text) => ({ text, line }));
 }

@@ -1,7 +1,7 @@
 import type { Json, Schema } from '../../tool/schema.ts';
 import type { Definitions } from '../definitions.ts';
 import { Fault } from '../fault.ts';
-import { narrow } from '../header/note.ts';
+import { checkedPattern, narrow } from '../header/note.ts';
 import { literals, record, tuple, union } from '../schemas.ts';
 import { type Expression, literalValue, parseExpression } from './expression.ts';
 import type { Module } from './module.ts';
@@ -16,6 +16,7 @@ export interface Scope {
 }
 
 const STANDARD = /^(typing|typing_extensions|builtins|collections\.abc|pathlib|datetime|os)\./;
+const DATE_TIME = String.raw`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$`;
 const PLAIN = new Map<string, Schema>([
   ['str', { type: 'string' }],
   ['int', { type: 'integer' }],
@@ -24,7 +25,8 @@ const PLAIN = new Map<string, Schema>([
   ['None', { type: 'null' }],
   ['Path', { type: 'string', format: 'path' }],
   ['date', { type: 'string', format: 'date' }],
-  ['datetime', { type: 'string', format: 'date-time' }],
+  // The format `date-time` would refuse a time with no zone.
+  ['datetime', { type: 'string', format: 'iso-date-time', pattern: DATE_TIME }],
   ['Any', {}],
   ['object', {}],
 ]);
@@ -74,7 +76,8 @@ export function annotationSchema(type: Expression, line: number, scope: Scope): 
   if (name === 'Union') return union(items.map(inner));
   if (/^(Required|NotRequired|ReadOnly|Final)$/.test(name)) return inner(first);
   if (name === 'NewType') return inner(second);
-  if (name === 'Annotated') return items.slice(1).reduce(withMetadata, inner(first));
+  if (name === 'Annotated')
+    return items.slice(1).reduce((schema, note) => withMetadata(schema, note, line), inner(first));
   if (name === 'Literal') {
     return union(
       items.map((item) => {
@@ -90,7 +93,7 @@ export function annotationSchema(type: Expression, line: number, scope: Scope): 
 }
 
 /** Text in `Annotated` is the description. Limits are read from the usual libraries' calls. */
-function withMetadata(schema: Schema, note: Expression): Schema {
+function withMetadata(schema: Schema, note: Expression, line: number): Schema {
   const call = note.kind === 'call' ? note : undefined;
   const name = call?.name.replace(/.*\./, '').toLowerCase();
   const option = (key: string): Json | undefined =>
@@ -111,7 +114,9 @@ function withMetadata(schema: Schema, note: Expression): Schema {
       noted = narrow(noted, [sized], { [end + length]: limit }) ?? noted;
   }
   const pattern = option('pattern');
-  if (typeof pattern === 'string') noted = narrow(noted, ['string'], { pattern }) ?? noted;
+  if (typeof pattern === 'string')
+    noted =
+      narrow(noted, ['string'], { pattern: checkedPattern({ text: pattern, line }) }) ?? noted;
   const description = literalValue(note) ?? option('description') ?? option('doc');
   return typeof description === 'string' ? { ...noted, description } : noted;
 }

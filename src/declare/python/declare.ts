@@ -27,7 +27,9 @@ export async function declarePython(source: Source, sidecar?: Described): Promis
   }
   const [first] = module.functions.keys();
   const isCalled = (known: string): boolean =>
-    statements.some(({ text }) => text.includes(`= ${known}(`));
+    statements
+      .flatMap((top) => (/^(async|def|class)\b/.test(top.text) ? [] : [top, ...top.body]))
+      .some(({ text }) => text.includes(`${known}(`));
   if (first === undefined || doesWork(statements) || [...module.functions.keys()].some(isCalled)) {
     return declareScript(source, { kind: 'python-script', python }, sidecar);
   }

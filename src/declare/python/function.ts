@@ -54,8 +54,8 @@ function typeOfDefault({ name, line }: Parameter, value: Schema['default']): Sch
 }
 
 function parametersOf({ text: head, line }: Statement): Parameter[] {
-  // `1.` is beyond the parser, as is much of what may follow the colon on the same line.
-  const text = `${head.replace(/(=\s*-?\d+)\.(?=\s*[,)])/g, '$1.0').replace(/(\)\s*(->[^:]+)?):[^:\n]*$/, '$1:')} pass`;
+  // The parser takes `1.` for the start of an attribute.
+  const text = `${head.replace(/(=\s*-?\d+)\.(?=\s*[,)])/g, '$1.0')} pass`;
   const parameters: Parameter[] = [];
   let previous = '';
   for (const node of childrenOf(parseStatement(text, line).getChild('ParamList'))) {

@@ -15,8 +15,7 @@ export function pythonOf(text: string): Python {
   const interpreter = shebang(text) ?? ['python'];
   if (isUvRun(interpreter)) {
     const options = interpreter.slice(2).filter((word) => !/^(-s|--script|python3?)$/.test(word));
-    if (options.every((word) => /^(-q|--quiet|--no-project)$/.test(word))) return { from: 'uv' };
-    // Options such as `--with requests` have to reach uv.
+    // With no block there is no environment of the script's own, and `--with` has to reach uv.
     return { from: 'shebang', interpreter: [...interpreter.slice(0, 2), ...options, 'python'] };
   }
   const isGeneric = /^((\/usr)?\/bin\/)?python3?( -u)?$/.test(interpreter.join(' '));

@@ -10,6 +10,11 @@ export interface Module {
   values: Map<string, { text: string; line: number }>;
 }
 
+const DEFINITION =
+  /^((async\s+)?def\s|class\s|@|import\s|from\s|[ru]?["']|(type\s+)?\w+\s*(:[^=]+)?=)/i;
+const SETUP =
+  /^(sys\.path|os\.environ|logging\.basicConfig|warnings\.|matplotlib\.use|load_dotenv|pass$)/;
+
 export function readModule(statements: Statement[]): Module {
   const imports = new Map<string, string>();
   const module: Module = {
@@ -41,11 +46,13 @@ export function readModule(statements: Statement[]): Module {
   return module;
 }
 
-/** Whether running the file does more than define names. */
+/** Whether running the file does more than define names and set things up. */
 export function doesWork(statements: Statement[]): boolean {
-  const defines =
-    /^((async\s+)?def\s|class\s|@|import\s|from\s|[ru]?["']|(type\s+)?\w+\s*(:[^=]+)?=)/i;
-  return statements.some(({ text }) => !defines.test(text));
+  return statements.some(({ text, body }) =>
+    /^(try|except|if|elif|else)\b.*:$/s.test(text)
+      ? doesWork(body)
+      : !DEFINITION.test(text) && !SETUP.test(text),
+  );
 }
 
 function isImport({ text }: Statement): boolean {

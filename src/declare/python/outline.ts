@@ -6,7 +6,7 @@ export interface Statement {
 }
 
 const TOKEN =
-  /#.*|("""|''')(?:\\.|(?!\1)[^\\]|\\\n)*\1|(["'])(?:\\.|\\\n|(?!\2)[^\\\n])*\2|\\\n|[^#"'\\()[\]{}\n]+|[^]/g;
+  /#.*|("""|''')(?:\\.|(?!\1)[^\\]|\\\n)*\1|(["'])(?:\\.|\\\n|(?!\2)[^\\\n])*\2|\\\n|[^#"'\\()[\]{}:\n]+|[^]/g;
 
 /**
  * Cuts a module into statements by brackets and indentation alone. Only signatures and types go on
@@ -24,12 +24,18 @@ export function outline(source: string): Statement[] {
       (open.at(-1)?.body ?? module).push({ text: text.trim(), line, body });
       open.push({ indent, body });
     }
-    line += text.split('\n').length;
+    line += text.split('\n').length - 1;
     text = '';
   };
   for (const [token] of source.matchAll(TOKEN)) {
+    if (!token.startsWith('#')) text += token;
     if (token === '\n' && depth <= 0) end();
-    else if (!token.startsWith('#')) text += token;
+    if (token === ':' && depth === 0 && /^\s*((async\s+)?def|class)\s/.test(text)) {
+      // A body may follow on the same line.
+      const indent = ' '.repeat(text.search(/\S/) + 1);
+      end();
+      text = indent;
+    }
     if ('([{'.includes(token)) depth++;
     if (')]}'.includes(token)) depth--;
   }

@@ -1,5 +1,5 @@
 import * as ts from 'typescript/ast';
-import { type Checker, type Signature, TypeFlags } from 'typescript/sync';
+import { type Checker, TypeFlags } from 'typescript/sync';
 import type { Schema } from '../../tool/schema.ts';
 import { definitions } from '../definitions.ts';
 import { Fault } from '../fault.ts';
@@ -8,6 +8,7 @@ import { paramType } from '../header/param-type.ts';
 import { type Param, paramsSchema } from '../header/params.ts';
 
 import { destructured, withDefaults } from './defaults.ts';
+import type { Exported } from './exported.ts';
 import { faultAt, isFromJsDoc } from './nodes.ts';
 import { typeSchema } from './type-schema.ts';
 import { refuseUnresolved } from './unresolved.ts';
@@ -15,22 +16,16 @@ import { refuseUnresolved } from './unresolved.ts';
 const ONE_OBJECT =
   'A tool takes its arguments as one object. Write it like: function ({ name }: { name: string })';
 
-/** The schema of a function's one parameter. `nodes` lead from its export to its definition. */
-export function argumentsSchema(
-  signature: Signature,
-  nodes: ts.Node[],
-  params: Param[],
-  checker: Checker,
-): Schema {
-  const [first, second] = nodes.map(parametersOf).find((list) => list.length > 0) ?? [];
+/** The schema of a function's one parameter. */
+export function argumentsSchema(exported: Exported, params: Param[], checker: Checker): Schema {
+  const [first, second] = exported.nodes.map(parametersOf).find((list) => list.length > 0) ?? [];
   if (!first) return { type: 'object', properties: {} };
   if (first.dotDotDotToken || (second && !second.initializer && !second.questionToken)) {
     throw faultAt(first, ONE_OBJECT);
   }
 
   const schema =
-    listedSchema(first, params) ??
-    withNotes(checkedSchema(signature, first, nodes, checker), params);
+    listedSchema(first, params) ?? withNotes(checkedSchema(exported, first, checker), params);
   const { properties, additionalProperties } = schema;
   const missing = destructured(first.name).find((name) => !Object.hasOwn(properties ?? {}, name));
   if (missing && properties && !additionalProperties) {
@@ -54,9 +49,8 @@ function listedSchema(parameter: ts.ParameterDeclaration, params: Param[]): Sche
 }
 
 function checkedSchema(
-  signature: Signature,
+  { nodes, parameter: type }: Exported,
   parameter: ts.ParameterDeclaration,
-  nodes: ts.Node[],
   checker: Checker,
 ): Schema {
   const written = [parameter, ...nodes.filter(ts.isVariableDeclaration)].flatMap(
@@ -67,7 +61,7 @@ function checkedSchema(
   );
   refuseUnresolved(checker, [...written, ...generics]);
 
-  const type = checker.getParameterType(signature, 0);
+  if (!type) return { type: 'object', properties: {} };
   const known = definitions();
   const schema = typeSchema(
     type.flags & TypeFlags.Union ? checker.getNonNullableType(type) : type,
@@ -86,6 +80,12 @@ function checkedSchema(
       ? '@param {string} name  What it is for.'
       : '({ name }: { name: string })';
     throw faultAt(parameter, `The arguments have no types. Write them like: ${fix}`);
+  }
+  if (schema.anyOf?.every((member) => member.type === 'object')) {
+    throw faultAt(
+      parameter,
+      'Hosts take no choice of objects as the arguments. Make it a member, like: ({ action }: { action: A | B })',
+    );
   }
   if (schema.type !== 'object') throw faultAt(parameter, ONE_OBJECT);
   return known.attachTo(schema);

@@ -55,6 +55,8 @@ function literalValue(node: ts.Node, checker: Checker): Json | undefined {
       : undefined;
   }
   if (ts.isStringLiteral(node)) return node.text;
+  if (ts.isNumericLiteral(node)) return Number(node.text);
+  if (ts.isBooleanLiteral(node)) return node.getText() === 'true';
   // A call's type may be a literal while its effect matters.
   if (ts.isCallExpression(node)) return undefined;
   // The checker also knows the value of a constant and of an enum's member.

@@ -23,9 +23,12 @@ export function documentedMember(node: ts.Node, checked: () => Schema): Schema {
       return withDefaultOf(param, withNote(typed(param.type), param));
     }
     const comment = commentAbove(node);
-    const text = comment.map((line) => line.text).join('\n');
+    const beside = /^[ \t,;]*\/\/(?!\s*(?:eslint|biome|@ts-))(.*)/.exec(
+      file.text.slice(node.end),
+    )?.[1];
+    const text = comment.map((line) => line.text).join('\n') || (beside ?? '');
     const written = ts.isPropertySignatureDeclaration(node) ? node.type?.getText() : undefined;
-    return withNote(typed(written), { text, line: comment[0]?.line ?? 1 });
+    return withNote(typed(written), { text, line: comment[0]?.line ?? lineOf(node) });
   } catch (error) {
     if (!(error instanceof Fault) || error.file) throw error;
     throw new Fault(error.line, error.message, file.fileName);

@@ -1,5 +1,6 @@
 import {
   API,
+  type APIRequestGenerator,
   JsxEmit,
   ModuleKind,
   ModuleResolutionKind,
@@ -10,18 +11,14 @@ import {
 import type { Declaration } from '../../tool/tool.ts';
 import { Fault } from '../fault.ts';
 import type { Described } from '../header/header.ts';
-import type { Source } from '../source.ts';
+import { type Exported, findExport } from './exported.ts';
 import { describeFunction } from './function.ts';
 import { importTracer } from './imports.ts';
 import { readTsconfig, type Tsconfig } from './tsconfig.ts';
 
 export interface Session {
   /** The file's default export as a tool, if it has one. Adds what the answer rests on to `sources`. */
-  declareFunction(
-    source: Source,
-    sources: Set<string>,
-    sidecar?: Described,
-  ): Declaration | undefined;
+  declareFunction(file: string, sources: Set<string>, sidecar?: Described): Declaration | undefined;
   close(): void;
 }
 
@@ -49,6 +46,10 @@ export function openSession(files: string[]): Session {
     api.createProgram(roots, { ...OPTIONS, ...options }).getProject();
   const alone = open(files, { noResolve: true, lib: ['lib.es5.d.ts'] });
 
+  const exports = new Map<string, Exported | undefined>();
+  const found = api.batch(...files.map((file) => unlessItFails(findExport(alone, file))));
+  for (const [at, file] of files.entries()) exports.set(file, found[at]);
+
   const configs = new Map<string, Tsconfig>();
   const linked = new Map<string, { project: Project; trace: ReturnType<typeof importTracer> }>();
   function withImports(file: string, sources: Set<string>): Project {
@@ -67,16 +68,31 @@ export function openSession(files: string[]): Session {
   }
 
   return {
-    declareFunction(source, sources, sidecar) {
+    declareFunction(file, sources, sidecar) {
+      const read = (project: Project, known?: Exported): Described | undefined =>
+        describeFunction(
+          known ?? api.batch(findExport(project, file))[0],
+          project.checker,
+          sidecar,
+        );
       let described: Described | undefined;
       try {
-        described = describeFunction(alone, source, sidecar);
+        described = read(alone, exports.get(file));
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
-        described = describeFunction(withImports(source.file, sources), source, sidecar);
+        described = read(withImports(file, sources));
       }
       return described && { ...described, program: { kind: 'node-function' } };
     },
     close: () => api.close(),
   };
+}
+
+/** One file's failure must not end the batch. It comes up again when that file is asked for. */
+function* unlessItFails<T>(request: APIRequestGenerator<T>): APIRequestGenerator<T | undefined> {
+  try {
+    return yield* request;
+  } catch {
+    return undefined;
+  }
 }

@@ -11,6 +11,7 @@ import type { Json, Schema } from '../../tool/schema.ts';
 import type { Definitions } from '../definitions.ts';
 import type { Fault } from '../fault.ts';
 import { addMember, literals, record, tuple, union } from '../schemas.ts';
+import { memberTypes } from './exported.ts';
 import { documentedMember } from './member.ts';
 import { faultAt, isLibrary } from './nodes.ts';
 
@@ -101,7 +102,7 @@ function objectSchema(type: Type, place: Place): Schema {
     properties: {},
     ...(others && { additionalProperties: others }),
   };
-  const types = members.length > 0 ? place.checker.getTypeOfSymbol(members) : [];
+  const types = memberTypes(type, place.checker);
   for (const [at, member] of members.entries()) {
     const memberType = types[at];
     // `key?: never` says that a key is absent.
@@ -132,7 +133,10 @@ function memberSchema(member: Symbol, type: Type, outer: Place): Schema {
 /** The checker sorts a union. Authors put the usual choice first, or go from low to high. */
 function inWrittenOrder(schema: Schema, type: Type, { checker, node }: Place): Schema {
   if (!schema.enum) return schema;
-  const named = checker.getNonNullableType(type).getAliasSymbol()?.declarations[0];
+  const isInline = node.getText().includes('|');
+  const named = isInline
+    ? undefined
+    : checker.getNonNullableType(type).getAliasSymbol()?.declarations[0];
   const declaration = named && !isLibrary(named.path) ? named.resolve() : undefined;
   const written = [declaration?.getText(), node.getText(), node.getSourceFile().text]
     .join('\n')
