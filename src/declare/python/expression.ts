@@ -45,8 +45,8 @@ export function parseStatement(text: string, line: number): SyntaxNode {
 
 export function parseExpression(text: string, line: number): Expression {
   // Most annotations are one name, which needs no parser.
-if (/^(str|int|float|bool|Path)$/.test(text)) return { kind: 'name', text };
-// The parser takes `1.` for the start of an attribute.
+  if (/^(str|int|float|bool|Path)$/.test(text)) return { kind: 'name', text };
+  // The parser takes `1.` for the start of an attribute.
   const source = `(${/["']/.test(text) ? text : text.replace(/\b(\d+)\.(?!\w)/g, '$1.0')})`;
   const statement = parseStatement(source, line);
   return expression(statement.firstChild ?? statement, source);
