@@ -7,7 +7,7 @@ import { readTsconfig } from '../../declare/typescript/tsconfig.ts';
 import { CallError } from '../../tool/outcome.ts';
 import { messageOf } from '../../tool/problem.ts';
 import { EXTENSIONS, importsPlugin } from './imports.ts';
-import { locationPlugin } from './location.ts';
+import { locationPlugin, requireIntro } from './location.ts';
 
 /**
  * Joins a tool and the project files that it imports into one ES module that can run from
@@ -32,7 +32,7 @@ export async function bundleTool(file: string): Promise<{ code: string; sources:
       dir: folder,
       codeSplitting: false,
       polyfillRequire: false,
-      intro: `const require = process.getBuiltinModule('module').createRequire(${JSON.stringify(url)});`,
+      intro: (chunk) => requireIntro(chunk, JSON.stringify(url)),
       sourcemap: 'inline',
       sourcemapExcludeSources: true,
       sourcemapPathTransform: (source) => pathToFileURL(join(folder, source)).href,

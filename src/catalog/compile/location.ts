@@ -1,6 +1,6 @@
 import { dirname, isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Plugin } from 'rolldown';
+import type { Plugin, RenderedChunk } from 'rolldown';
 import { parseSync, transformSync, Visitor } from 'rolldown/utils';
 import { readTextIfAny } from '../../tool/text.ts';
 
@@ -37,6 +37,14 @@ export function locationPlugin(locate: (file: string) => Location = onThisDisk):
       },
     },
   };
+}
+
+/** Gives a chunk the `require` of the file at `url`, unless its code makes one of its own. */
+export function requireIntro({ modules }: RenderedChunk, url: string): string {
+  const has = (pattern: RegExp): boolean =>
+    Object.values(modules).some(({ code }) => pattern.test(code ?? ''));
+  if (!has(/\brequire\b/) || has(/^(const|let|var|function) require[\s(;]/m)) return '';
+  return `const require = globalThis.process.getBuiltinModule("module").createRequire(${url});`;
 }
 
 function onThisDisk(file: string): Location {
