@@ -1,0 +1,85 @@
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parse } from 'dotenv';
+import { createMask } from '../call/result/mask.ts';
+import { place } from '../cli/style.ts';
+import type { Catalog } from '../tool/catalog.ts';
+import { UserError } from '../tool/problem.ts';
+import { readTextIfAny } from '../tool/text.ts';
+import type { Files } from './files.ts';
+import { packageOf } from './packages.ts';
+
+interface Leak {
+  /** Where it first stands in a text, or -1. */
+  find(text: string): number;
+  fault: string;
+  /** Published packages hold the like by chance, and cannot be mended. */
+  ownOnly?: boolean;
+}
+
+const LOOKS_SECRET = /TOKEN|SECRET|PASSW|KEY|CREDENTIAL/i;
+/** A shorter value counts only as a whole word, and only if it is a declared secret's. */
+const DISTINCTIVE_LENGTH = 8;
+const SHORTEST_SECRET = 4;
+
+/** Throws if a file that comes from the user holds a secret's value or a path of this machine. */
+export function refuseLeaks(files: Files, catalog: Catalog): void {
+  const leaks = [...secretLeaks(catalog), ...pathLeaks(catalog)];
+  for (const { content, origin } of files.values()) {
+    if (origin === undefined) continue;
+    const text = content.toString();
+    for (const leak of leaks) {
+      const at = leak.ownOnly && packageOf(origin) ? -1 : leak.find(text);
+      if (at < 0) continue;
+      const line = text.slice(0, at).split('\n').length;
+      throw new UserError(`${place(origin, line)} ${leak.fault}`);
+    }
+  }
+}
+
+function secretLeaks(catalog: Catalog): Leak[] {
+  const dotenv = parse(readTextIfAny(join(catalog.project.root, '.env')) ?? '');
+  const declared = catalog.secretNames();
+  const names = new Set([...declared, ...Object.keys(dotenv).filter((n) => LOOKS_SECRET.test(n))]);
+  const values = [...names].flatMap((name): Leak[] => {
+    const isDeclared = declared.includes(name);
+    const fault = `This holds the value of ${name}, which no pack may. Take it out, and read the variable.`;
+    return [...new Set([dotenv[name], isDeclared ? process.env[name] : ''])].flatMap((one = '') => {
+      if (one.length >= DISTINCTIVE_LENGTH)
+        return { find: spelt(one), fault, ownOnly: !isDeclared };
+      const counts = isDeclared && one.length >= SHORTEST_SECRET;
+      return counts ? { find: asWord(one), fault, ownOnly: true } : [];
+    });
+  });
+  const key = /-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\[rn])+[\w+/]{40}/;
+  const fault = 'This holds a private key, which no pack may. Pass it in with @secret.';
+  return [...values, { find: (text) => text.search(key), fault, ownOnly: true }];
+}
+
+function pathLeaks({ project }: Catalog): Leak[] {
+  const folders = [project.root, project.home, homedir()].filter((one) => one !== dirname(one));
+  return folders.flatMap((folder) => {
+    const fault = `This holds the path ${folder}, which exists only on this machine. Make it relative: tools run in the project's folder.`;
+    const forms = [folder, JSON.stringify(folder).slice(1, -1), pathToFileURL(folder).pathname];
+    return [...new Set(forms)].map((form) => ({ find: asWord(form), fault, ownOnly: true }));
+  });
+}
+
+/** Finds a secret in each spelling that a call would mask. */
+function spelt(secret: string): Leak['find'] {
+  const lines = secret.split(/[\r\n]+/).filter((line) => line.length >= DISTINCTIVE_LENGTH);
+  const mask = createMask(lines);
+  return (text) => {
+    const masked = mask(text);
+    if (masked === text) return -1;
+    let at = 0;
+    while (masked[at] === text[at]) at += 1;
+    return at;
+  };
+}
+
+function asWord(word: string): Leak['find'] {
+  const pattern = new RegExp(`(?<![\\w.])${word.replace(/[^\w\s]/g, '\\$&')}(?![\\w-])`);
+  return (text) => text.search(pattern);
+}

@@ -1,0 +1,38 @@
+import { join, resolve } from 'node:path';
+import { contains } from '../call/confine.ts';
+import { shortPath } from '../cli/style.ts';
+import type { Project } from '../tool/catalog.ts';
+import { UsageError, UserError } from '../tool/problem.ts';
+import { statIfAny } from '../tool/stamp.ts';
+import { type Manifest, readManifest } from './manifest.ts';
+
+/** Where packs go by default, from the project's root. */
+export const SKILLS = '.agents/skills';
+export const EXTENSIONS = 'extensions';
+
+/** The folder of a pack. Extensions follow the rule for skills' names, which is the stricter. */
+export function packFolder(name: string, parent: string, { root, home }: Project): string {
+  if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(name) || name.length > 64) {
+    const near = (name.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-');
+    const example = near && near.length <= 64 ? near : 'my-tools';
+    throw new UsageError(
+      `"${name}" cannot be the name: use up to 64 lower-case letters, digits and single inner hyphens, as in ${example}.`,
+    );
+  }
+  const folder = resolve(parent, name);
+  if ([join(root, '.dogu/tools'), join(home, 'tools')].some((tools) => contains(tools, folder))) {
+    throw new UsageError('In a tools folder, the packed files would count as tools. Change --out.');
+  }
+  if (statIfAny(folder)?.isDirectory() === false) {
+    throw new UserError(`${shortPath(folder)} is a file. Move it, or choose another name.`);
+  }
+  return folder;
+}
+
+/** The manifest of the last pack in this folder. Throws if that was of the other kind. */
+export function packedBefore(folder: string, kind: Manifest['kind']): Manifest | undefined {
+  const last = readManifest(folder);
+  if (!last || last.kind === kind) return last;
+  const held = last.kind === 'skill' ? 'a skill' : 'an extension';
+  throw new UserError(`${shortPath(folder)} holds ${held}. Choose another name, or change --out.`);
+}
