@@ -29,7 +29,7 @@ export function packCatalog(folder: string, project: Project): Catalog {
   };
 }
 
-function unpack({ module: _, words = {}, ...tool }: PackedTool, folder: string): Tool {
+function unpack({ words = {}, ...tool }: PackedTool, folder: string): Tool {
   const located = (template: Template): Template =>
     template.map((group) =>
       group.map((word) =>
