@@ -39,9 +39,9 @@ export function createService(catalog: Catalog, caller: Caller, onChange: () => 
     const capabilities = { tools: { listChanged: canNotify && catalog.sources !== undefined } };
     const server = new Server({ name: 'dogu', version }, { capabilities });
     server.setRequestHandler('tools/list', async () => ({ tools: await track(list.read()) }));
-    // A handler set by name gets arguments that the SDK has checked and copied. This one gets them
-    // as they came, so a bad call has the same answer as on every other route.
-    server.fallbackRequestHandler = (request, context) => track(call(caller, request, context));
+    // A handler gets arguments that the SDK has checked and copied. Middleware gets them as they
+    // came, so a bad call has the same answer as on every other route.
+    server.use('tools/call', (request, context) => track(call(caller, request, context)));
     return server;
   }
 
@@ -57,12 +57,9 @@ export function createService(catalog: Catalog, caller: Caller, onChange: () => 
 
 async function call(
   caller: Caller,
-  { method, params = {} }: JSONRPCRequest,
+  { params = {} }: JSONRPCRequest,
   { mcpReq: { signal, notify, _meta } }: ServerContext,
 ): Promise<CallToolResult> {
-  if (method !== 'tools/call') {
-    throw new ProtocolError(ProtocolErrorCode.MethodNotFound, 'Method not found');
-  }
   if (typeof params.name !== 'string') {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Give the tool as "params.name".');
   }
