@@ -5,7 +5,7 @@ import type { Project } from '../tool/catalog.ts';
 import type { LogEntry } from '../tool/outcome.ts';
 
 const FILE_BYTES = 2 * 2 ** 20;
-const GATHER_MS = 20;
+const GATHER_MS = 2;
 const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW } = constants;
 
 /** The older file, then the one in use. */
@@ -18,15 +18,17 @@ export interface Log {
   flush(): void;
 }
 
-/** Entries are written a moment later and together, so that no answer waits for the disk. */
+/** An entry is written at once, except in a burst of calls, whose entries are written together. */
 export function openLog(project: Project): Log {
   const [older, current] = logFiles(project);
   let entries: LogEntry[] = [];
   let timer: NodeJS.Timeout | undefined;
+  let writtenAt = 0;
 
   function flush(): void {
     clearTimeout(timer);
     timer = undefined;
+    writtenAt = Date.now();
     const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
     entries = [];
     try {
@@ -50,7 +52,8 @@ export function openLog(project: Project): Log {
   return {
     add(entry) {
       entries.push(entry);
-      timer ??= setTimeout(flush, GATHER_MS);
+      if (Date.now() - writtenAt >= GATHER_MS) flush();
+      else timer ??= setTimeout(flush, GATHER_MS);
     },
     flush,
   };

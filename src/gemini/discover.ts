@@ -5,12 +5,10 @@ import type { Catalog, Project } from '../tool/catalog.ts';
 import { isObject } from '../tool/schema.ts';
 import type { Tool } from '../tool/tool.ts';
 import { declarationsJson } from './declarations.ts';
+import type { Origin } from './runner/runner.ts';
 
 /** Prints the tool list, lets the host go on, and stays on as its runner. */
-export async function discover(
-  catalog: Catalog,
-  host: { launcher: string; host: number },
-): Promise<void> {
+export async function discover(catalog: Catalog, origin: Omit<Origin, 'exports'>): Promise<void> {
   const [{ offered }, overMcp] = await Promise.all([catalog.list(), mcpOffers(catalog.project)]);
   const tools = offered.filter((tool) => !overMcp(tool));
   writeFileSync(1, declarationsJson(tools));
@@ -20,7 +18,7 @@ export async function discover(
 
   if (tools.length === 0 || !(await catalog.config()).runner) return;
   const { startRunner } = await import('./runner/runner.ts');
-  startRunner(catalog, { ...host, exports: readFileSync(0, 'latin1') });
+  startRunner(catalog, { ...origin, exports: readFileSync(0, 'latin1') });
 }
 
 /** Tells which tools the same Gemini CLI gets from dogu's MCP server: none is offered twice. */

@@ -16,11 +16,12 @@ export async function main([
   const folder = dirname(resolve(launcher));
   // The host may pass no variable of ours, but the user's launcher lies in the folder that it names.
   if (user) process.env.DOGU_HOME = folder;
-  const catalog = openCatalog(user ? { user, inherit: false } : { cwd: dirname(folder) });
+  const start = user ? { user, inherit: false } : { cwd: dirname(folder) };
+  const catalog = openCatalog(start);
 
   if (action === 'list') {
     const { discover } = await import('./discover.ts');
-    await discover(catalog, { launcher, host: Number(host) });
+    await discover(catalog, { start, launcher, host: Number(host) });
   } else {
     const { callOnce } = await import('./call-once.ts');
     await callOnce(catalog, name, Number(host));

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { discovered, gemini } from '../support/gemini.ts';
@@ -128,10 +128,14 @@ test.runIf(has('bwrap') && !process.env.GEMINI_BIN)(
       }),
       'streams.sh': sh('cat /dev/stdin > /dev/stdout'),
     });
-    mkdirSync(ws.path('node_modules/.bin'), { recursive: true });
-    symlinkSync(doguBin, ws.path('node_modules/.bin/dogu'));
+    // No link: the sandbox masks a link that leaves the project, and its target too.
+    ws.write({
+      'node_modules/.bin/dogu': `#!/bin/sh\nexec "${process.execPath}" "${doguBin}" "$@"\n`,
+    });
+    chmodSync(ws.path('node_modules/.bin/dogu'), 0o755);
     ws.write({ '~/.gemini/settings.json': '{ "security": { "toolSandboxing": true } }' });
     const calls = [greet, discovered('inside', { outside: ws.bin }), discovered('streams')];
-    expect(outputs(await gemini(ws, [calls]))).toEqual([GREETING, [false, false], {}]);
+    const session = await gemini(ws, [calls]);
+    expect(outputs(session), session.stderr).toEqual([GREETING, [false, false], {}]);
   },
 );

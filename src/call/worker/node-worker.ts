@@ -92,7 +92,7 @@ function failure(error: unknown): Reply {
     /^\s+at /.test(line) && (line.includes(import.meta.filename) || line.includes('node:internal'));
   const tidy = (text: string): string =>
     text
-      .replace(/data:text\/javascript;base64,[\w+/=]+/g, setup.file)
+      .replace(/data:text\/javascript;base64,[\w+/=#]+/g, setup.file)
       .replace(/file:\/\/\/[^\s)]+/g, (url) => decodeURI(url).slice('file://'.length));
   const trace = tidy(inspect(error))
     .split('\n')

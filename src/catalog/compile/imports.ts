@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'rolldown';
+import { ancestors } from '../../declare/typescript/tsconfig.ts';
 
 /** In the order in which they are tried for an import that names none. */
 export const EXTENSIONS = ['.ts', '.tsx', '.mts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
@@ -19,17 +20,17 @@ export function importsPlugin(found: { sources: string[]; missing: string[] }): 
       if (!importer || isBuiltin(specifier) || specifier.startsWith('\0')) return null;
       const target = await this.resolve(specifier, importer, { kind });
       const relative = specifier.startsWith('.') || isAbsolute(specifier);
-      const written = resolve(dirname(importer), relative ? specifier : '.');
+      const written = resolve(dirname(importer), specifier);
       if (!target) {
         // A `require` or `import()` may be a guarded try for something optional.
         if (kind === 'import-statement') found.missing.push(notFound(specifier, importer));
-        found.sources.push(...(relative ? candidates(written) : installPlaces(specifier, written)));
+        found.sources.push(...(relative ? candidates(written) : installPlaces(importer)));
         return { id: specifier, external: true };
       }
       if (target.packageJsonPath) found.sources.push(target.packageJsonPath);
       found.sources.push(target.id);
       if (INSTALLED.test(target.id)) {
-        if (!relative) found.sources.push(...installPlaces(specifier, written));
+        if (!relative) found.sources.push(...installPlaces(importer));
         const id = kind === 'require-call' ? target.id : pathToFileURL(target.id).href;
         return { id, external: 'absolute' };
       }
@@ -47,9 +48,9 @@ function candidates(written: string): string[] {
   return [written, ...EXTENSIONS.map((extension) => stem + extension)];
 }
 
-function installPlaces(specifier: string, from: string): string[] {
-  const place = resolve(from, 'node_modules', packageName(specifier));
-  return from === dirname(from) ? [place] : [place, ...installPlaces(specifier, dirname(from))];
+/** Installing or upgrading any package changes one of these. */
+function installPlaces(importer: string): string[] {
+  return ancestors(importer).map((folder) => resolve(folder, 'node_modules'));
 }
 
 export function packageName(specifier: string): string {

@@ -25,7 +25,8 @@ export const jobs = {
       const { code, sources } = await bundleTool(file);
       // A data URL needs no file, so a read-only disk or a deleted cache cannot fail a call.
       const url = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`;
-      return { file, url, stamps: takeStamps(sources, readAt) };
+      // The code stays the same when a package that it imports changes, but the URL must not.
+      return { file, url: `${url}#${readAt}`, stamps: takeStamps(sources, readAt) };
     } catch (error) {
       if (error instanceof CallError) return { code: error.code, fault: error.message };
       throw error;

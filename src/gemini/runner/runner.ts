@@ -12,12 +12,13 @@ import { createCaller } from '../../call/caller.ts';
 import { contains } from '../../call/confine.ts';
 import { isAlive } from '../../call/process/alive.ts';
 import { guardFolder } from '../../call/process/guard.ts';
-import { folderId } from '../../catalog/project.ts';
+import { findProject, folderId, type Start } from '../../catalog/project.ts';
 import type { Catalog } from '../../tool/catalog.ts';
 import { openSlots, type Request } from './slots.ts';
 
 /** What discovery knows of the host. A call that comes with anything else is declined. */
 export interface Origin {
+  start: Start;
   host: number;
   launcher: string;
   /** The launcher's `export -p`. */
@@ -41,11 +42,11 @@ export function startRunner(catalog: Catalog, origin: Origin): void {
   const caller = createCaller(catalog, 'gemini');
   const slots = openSlots(folder, {
     async accepts({ exports, launcher }: Request) {
-      return (
-        exports === origin.exports &&
-        launcher === origin.launcher &&
-        (await catalog.config()).runner
-      );
+      if (exports !== origin.exports || launcher !== origin.launcher) return false;
+      // `dogu init` may have made the folder a project since.
+      if (origin.start.user && findProject(origin.start).folder !== catalog.project.folder)
+        return false;
+      return (await catalog.config()).runner;
     },
     call: (name, input, signal) => caller.call(name, input, { signal }),
   });
