@@ -1,20 +1,23 @@
 import { missingRequirements } from '../call/requirements.ts';
+import { staleSkills } from '../pack/stale.ts';
 import type { Catalog } from '../tool/catalog.ts';
 import { messageOf, type Problem } from '../tool/problem.ts';
 import type { Tool } from '../tool/tool.ts';
 import { count, type Finding, fault, note, ok, some } from './finding.ts';
 import type { Site } from './site.ts';
 
-/** Whether each tool can be declared, built and started. */
+/** Whether each tool can be declared, built and started, and is current in its skills. */
 export async function checkTools({ catalog, listing }: Site): Promise<Finding[]> {
   const { tools, offered, problems } = listing;
-  const [lacking, unbuilt] = await Promise.all([
+  const [lacking, unbuilt, stale] = await Promise.all([
     requirements(tools, catalog),
     buildProblems(tools, catalog),
+    staleSkills(catalog),
   ]);
   const faults = [
     ...problems.map((problem) => asFault('tool', problem)),
     ...unbuilt.map((problem) => asFault('build', problem)),
+    ...stale.map((problem) => asFault('stale-skill', problem)),
     ...[...lacking].map(([line, names]) => fault('requirement', `${some(names)}: ${line}`)),
   ];
   if (tools.length === 0) {

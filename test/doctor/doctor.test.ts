@@ -93,6 +93,14 @@ describe('finds', () => {
     expect((await doctor(ws, { env })).faults).toEqual([check]);
   });
 
+  test('a stale skill', async () => {
+    const ws = await project();
+    await ws.dogu(['skill', 'pinger', 'ping']);
+    expect((await doctor(ws)).faults).toEqual([]);
+    ws.write(script('ping', '@timeout 5'));
+    expect((await doctor(ws)).faults).toEqual(['stale-skill']);
+  });
+
   test('a start in a sub-folder', async () => {
     const { faults, about } = await doctor(await project({ 'src/a': '' }), { cwd: 'src' });
     expect([faults, about('sub-folder').fix]).toEqual([
