@@ -1,4 +1,4 @@
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname, relative } from 'node:path';
 import { messageOf, type Problem } from '../tool/problem.ts';
 import type { Declaration } from '../tool/tool.ts';
 import { declareCommand } from './command.ts';
@@ -71,5 +71,9 @@ function problemOf(file: string, error: unknown): Problem {
     return { file, line: error.line, message: error.message };
   }
   // The problem stays the tool's own, so that a call of the tool finds it.
-  return { file, line: 1, message: `${basename(error.file)}:${error.line}: ${error.message}` };
+  return {
+    file,
+    line: 1,
+    message: `${relative(dirname(file), error.file)}:${error.line}: ${error.message}`,
+  };
 }

@@ -1,7 +1,11 @@
 import type { Schema } from '../tool/schema.ts';
+import { Fault } from './fault.ts';
+
+/** Types are written out where they are used, which can double the schema at every level. */
+const MOST_TYPES = 1000;
 
 export interface Definitions {
-  /** Builds a named type in place. Where it comes up inside itself, that is a `$ref`. */
+  /** Builds a named type in place. One that holds itself is a `$ref` from there on. */
   define(key: unknown, build: () => Schema): Schema;
   /** The arguments' schema, with the `$defs` that it needs. */
   attachTo(root: Schema): Schema;
@@ -11,12 +15,18 @@ export function definitions(): Definitions {
   const open = new Set<unknown>();
   const names = new Map<unknown, string>();
   const $defs: Record<string, Schema> = {};
+  let built = 0;
   return {
     define(key, build) {
-      if (open.has(key)) {
+      if (open.has(key) || names.has(key)) {
         if (!names.has(key)) names.set(key, `type${names.size + 1}`);
         return { $ref: `#/$defs/${names.get(key)}` };
       }
+      if (++built > MOST_TYPES)
+        throw new Fault(
+          1,
+          `The arguments hold more than ${MOST_TYPES} nested types, too many for a model. Take only the members that the tool needs.`,
+        );
       open.add(key);
       const schema = build();
       open.delete(key);

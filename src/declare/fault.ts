@@ -13,5 +13,5 @@ export class Fault extends Error {
 
 /** The line, from 1, that an offset lies in. */
 export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
 }

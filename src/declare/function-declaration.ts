@@ -1,4 +1,4 @@
-import { isPattern } from '../tool/offer.ts';
+import { isPattern, referredTo } from '../tool/offer.ts';
 import { isObject, type Json, type JsonObject, type Schema } from '../tool/schema.ts';
 
 const TYPES = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'];
@@ -18,8 +18,7 @@ const SUBSCHEMAS = [
   'then',
   'else',
 ];
-/** The Gemini API writes these as text, being 64-bit numbers. */
-const COUNTS = /^(min|max)(Items|Length|Properties)$/;
+const LIMITS = /^((min|max)(imum|Items|Length|Properties)|multipleOf)$/;
 
 /** Reads a Gemini function declaration, whether its schema is JSON Schema or the API's own form. */
 export function readFunctionDeclaration(value: unknown): {
@@ -44,6 +43,14 @@ export function readFunctionDeclaration(value: unknown): {
   });
   if (stray && !schema.properties) {
     throw new Error(`"${key}.${stray}" looks like an argument. Move it under "${key}.properties".`);
+  }
+  for (const [, reference = ''] of JSON.stringify(schema).matchAll(
+    /"\$ref":"(#\/[^"]*|(?!#)[^"]*)"/g,
+  )) {
+    if (!referredTo(reference, schema) && !schema.$id)
+      throw new Error(
+        `"$ref": "${reference}" leads nowhere. Point it into this schema, like "#/$defs/name".`,
+      );
   }
   const isBare = Object.keys(schema).every((name) => name === 'type');
   const inputSchema = { ...(isBare && { properties: {} }), ...schema, type: 'object' } as const;
@@ -95,7 +102,10 @@ function keyword(key: string, entry: Json, where: string): Json {
     if (!Array.isArray(entry)) return jsonSchema(entry, where);
     return entry.map((member, at) => jsonSchema(member, `${where}[${at}]`));
   }
-  return COUNTS.test(key) && typeof entry === 'string' ? Number(entry) : entry;
+  if (!LIMITS.test(key) || typeof entry === 'number') return entry;
+  // The Gemini API writes 64-bit numbers as text.
+  if (typeof entry === 'string' && /^-?\d+(\.\d+)?$/.test(entry)) return Number(entry);
+  throw new Error(`"${where}" must be a number.`);
 }
 
 function orNull(schema: JsonObject): JsonObject {

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { isObject, type Json, type Schema, type SchemaType } from './schema.ts';
 
 /** Keywords that every host and model API takes, by the type that they speak of. */
@@ -114,13 +115,19 @@ function flattened(schema: Schema, walk: Walk): Schema {
   }));
 }
 
-function follow(reference: string, walk: Walk): Schema {
-  let target: unknown = reference.startsWith('#') ? walk.root : undefined;
-  for (const step of reference.split('/').slice(1)) {
-    target = (target as Schema | undefined)?.[step.replaceAll('~1', '/').replaceAll('~0', '~')];
+/** What a `$ref` of the form `#/a/b` points at. */
+export function referredTo(reference: string, root: Schema): Schema | undefined {
+  if (!/^#(\/|$)/.test(reference)) return undefined;
+  let target: Schema | undefined = root;
+  for (const step of unescape(reference).split('/').slice(1)) {
+    target = target?.[step.replaceAll('~1', '/').replaceAll('~0', '~')] as Schema | undefined;
   }
-  if (!isObject(target) || !/^#(\/|$)/.test(reference)) return {};
-  const schema: Schema = target;
+  return target;
+}
+
+function follow(reference: string, walk: Walk): Schema {
+  const schema = referredTo(reference, walk.root);
+  if (!schema) return {};
   if (walk.open.includes(reference) || ++walk.followed > MOST_REFERENCES) {
     return { ...(schema.type && { type: schema.type }), description: 'Nested in the same form.' };
   }

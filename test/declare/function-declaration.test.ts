@@ -55,6 +55,8 @@ test.for([
     '"parameters.properties.a.type" is "str"',
   ],
   [{ parameters: { properties: { a: { pattern: '(' } } } }, 'not a regular expression'],
+  [{ parameters: { properties: { a: { maxLength: 'n/a' } } } }, 'must be a number'],
+  [{ parameters: { properties: { a: { $ref: '#/$defs/a' } } } }, 'leads nowhere'],
   [{ parameters: { required: 'a' } }, 'must be a list of names'],
 ])('refuses %j', ([value, message]) => {
   expect(() => readFunctionDeclaration(value)).toThrow(message);

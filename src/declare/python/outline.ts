@@ -6,7 +6,7 @@ export interface Statement {
 }
 
 const TOKEN =
-  /#.*|("""|''')(?:\\.|(?!\1)[^\\]|\\\n)*\1|(["'])(?:\\.|\\\n|(?!\2)[^\\\n])*\2|\\\n|[^#"'\\()[\]{}:\n]+|[^]/g;
+  /#.*|("""|''')[^"'\\]*(?:(?:\\[^]|(?!\1)["'])[^"'\\]*)*\1|(["'])(?:\\.|\\\n|(?!\2)[^\\\n])*\2|\\\n|[^#"'\\()[\]{}:\n]+|[^]/g;
 
 /**
  * Cuts a module into statements by brackets and indentation alone. Only signatures and types go on

@@ -53,14 +53,8 @@ function checkedSchema(
   parameter: ts.ParameterDeclaration,
   checker: Checker,
 ): Schema {
-  const written = [parameter, ...nodes.filter(ts.isVariableDeclaration)].flatMap(
-    ({ type }) => type ?? [],
-  );
-  const generics = nodes.flatMap(
-    (node) => ('typeParameters' in node && (node.typeParameters as ts.Node[])) || [],
-  );
-  refuseUnresolved(checker, [...written, ...generics]);
-
+  refuseUnresolved(checker, nodes);
+  const annotated = [parameter, ...nodes.filter(ts.isVariableDeclaration)].some(({ type }) => type);
   if (!type) return { type: 'object', properties: {} };
   const known = definitions();
   const schema = typeSchema(
@@ -71,7 +65,7 @@ function checkedSchema(
       node: parameter,
       name: 'the argument',
       depth: 0,
-      annotated: written.length > 0,
+      annotated,
     },
   );
   if (Object.keys(schema).length === 0) {
@@ -112,7 +106,5 @@ function withNotes(schema: Schema, params: Param[]): Schema {
 function parametersOf(node: ts.Node): readonly ts.ParameterDeclaration[] {
   if (ts.isVariableDeclaration(node) && node.initializer) return parametersOf(node.initializer);
   if (ts.isExportAssignment(node)) return parametersOf(node.expression);
-  return 'parameters' in node
-    ? ((node.parameters as ts.ParameterDeclaration[] | undefined) ?? [])
-    : [];
+  return (node as Partial<ts.FunctionDeclaration>).parameters ?? [];
 }

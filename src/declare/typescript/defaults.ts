@@ -27,12 +27,19 @@ export function withDefaults(schema: Schema, pattern: ts.Node, checker: Checker)
 /** The names that a parameter takes apart. */
 export function destructured(pattern: ts.Node): string[] {
   if (!ts.isObjectBindingPattern(pattern)) return [];
-  return pattern.elements.filter((element) => !element.dotDotDotToken).map(keyOf);
+  return pattern.elements
+    .filter((element) => !element.dotDotDotToken)
+    .map(keyOf)
+    .filter(Boolean);
 }
 
 function keyOf({ propertyName, name }: ts.BindingElement): string {
   const key = propertyName ?? name;
-  return key && 'text' in key ? String(key.text) : '';
+  return key && isPlainKey(key) ? key.text : '';
+}
+
+function isPlainKey(key: ts.Node): key is ts.Identifier | ts.StringLiteral {
+  return ts.isIdentifier(key) || ts.isStringLiteral(key);
 }
 
 function literalValue(node: ts.Node, checker: Checker): Json | undefined {
@@ -46,7 +53,7 @@ function literalValue(node: ts.Node, checker: Checker): Json | undefined {
   }
   if (ts.isObjectLiteralExpression(node)) {
     const entries = node.properties.map((entry) =>
-      ts.isPropertyAssignment(entry) && 'text' in entry.name
+      ts.isPropertyAssignment(entry) && isPlainKey(entry.name)
         ? [entry.name.text, literalValue(entry.initializer, checker)]
         : [],
     );

@@ -12,7 +12,7 @@ import {
 
 /** What the compiler knows of a file's default export. */
 export interface Exported {
-  file?: SourceFile;
+  file: SourceFile;
   syntaxError?: Diagnostic;
   /** From the export to the function's definition. Empty where nothing is exported. */
   nodes: Node[];
@@ -39,6 +39,7 @@ export function* findExport(
     program.getSyntacticDiagnostics.gen(path),
     checker.getSymbolOfSourceFile.gen(path),
   );
+  if (!file) throw new Error('the compiler did not load it.');
   const exports = module ? [...(yield* module.getExports.gen()).values()] : [];
   const symbol = exports.find(({ name }) => name === 'default' || name === 'export=');
   if (!symbol || syntaxError) return { file, syntaxError, nodes: [], signatures: [] };

@@ -18,7 +18,7 @@ export function describeFunction(
   sidecar?: Described,
 ): Described | undefined {
   const { file, syntaxError, nodes, type, signatures } = exported;
-  if (!file) throw new Fault(1, 'Write the extension of this file in lower case.');
+
   if (syntaxError)
     throw new Fault(lineAt(file.text, syntaxError.pos), `Syntax error: ${syntaxError.text}`);
   const [node] = nodes;

@@ -23,7 +23,7 @@ export function commentAbove(node: Node): Line[] {
   const comment = doc ?? /(?<=\n|^(?=\/))([ \t]*\/\/.*\r?\n)+[ \t]*$/.exec(trivia);
   if (!comment) return [];
   const first = lineAt(text, node.pos + comment.index);
-  return leadingComments(comment[0].replaceAll('\r', ''), first)[0] ?? [];
+  return leadingComments(comment[0].replace(/\r\n?/g, '\n'), first)[0] ?? [];
 }
 
 /** The statement that holds a node, to which its doc comment belongs. */

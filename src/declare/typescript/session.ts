@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import {
   API,
   type APIRequestGenerator,
@@ -69,19 +70,25 @@ export function openSession(files: string[]): Session {
 
   return {
     declareFunction(file, sources, sidecar) {
+      if (/[A-Z]/.test(extname(file)))
+        throw new Fault(1, 'Write the extension of this file in lower case.');
       const read = (project: Project, known?: Exported): Described | undefined =>
         describeFunction(
           known ?? api.batch(findExport(project, file))[0],
           project.checker,
           sidecar,
         );
+      const exported = exports.get(file);
+      // An inferred result can rest on imports that no name in the signature leads to.
+      let needsImports = exported?.file.text.includes('ReturnType<');
       let described: Described | undefined;
       try {
-        described = read(alone, exports.get(file));
+        if (!needsImports) described = read(alone, exported);
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
-        described = read(withImports(file, sources));
+        needsImports = true;
       }
+      if (needsImports) described = read(withImports(file, sources));
       return described && { ...described, program: { kind: 'node-function' } };
     },
     close: () => api.close(),

@@ -122,7 +122,9 @@ function memberSchema(member: Symbol, type: Type, outer: Place): Schema {
   const place = { ...outer, name: member.name, node: node ?? outer.node };
   // With no annotation, the members are those of the destructuring, which declares none.
   const isInferred = node
-    ? ts.isBindingElement(node) || (ts.isPropertySignatureDeclaration(node) && !node.type)
+    ? ts.isBindingElement(node) ||
+      (ts.isPropertyAssignment(node) && type.isErrorType()) ||
+      (ts.isPropertySignatureDeclaration(node) && !node.type)
     : !outer.annotated;
   if (type.flags & TypeFlags.Any && isInferred)
     throw faultAt(place.node, `"${member.name}" has no type. Give it one.`);
