@@ -4,6 +4,7 @@ import type { Caller } from '../call/caller.ts';
 import type { Catalog } from '../tool/catalog.ts';
 import { lineTransport } from './line-transport.ts';
 import { createService } from './service.ts';
+import { withSmallHeap } from './small-heap.ts';
 import { stopSignal } from './stop-signal.ts';
 
 /** How long requests that came just before the end of stdin, as from a pipe, have to finish. */
@@ -16,7 +17,7 @@ const LAST_ANSWERS_MS = 1000;
 export async function serveOverStdio(catalog: Catalog, caller: Caller): Promise<void> {
   const { stdin, stdout } = process;
   let server: Server | undefined;
-  const service = createService(catalog, caller, () => {
+  const service = createService(catalog, withSmallHeap(caller), () => {
     server?.sendToolListChanged().catch(() => {});
   });
   const connection = serveStdio(() => (server = service.createServer(true)), {

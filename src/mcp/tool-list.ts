@@ -11,7 +11,7 @@ export interface ToolList {
 }
 
 const LEAST_PAUSE_MS = 500;
-/** Keeps an idle server under half a percent of a core, however many files there are. */
+/** Keeps an idle server's share of a core the same, however many files there are. */
 const PAUSE_MS_PER_FILE = 2;
 
 /**
