@@ -1,0 +1,128 @@
+// `npm run soak [CALLS]`: mixed good and bad calls through the launcher, and what they leave behind.
+// It reads /proc, so it needs Linux.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readTextIfAny } from '../src/tool/text.ts';
+import { discovered, doguProject, LAUNCHER } from './projects.ts';
+import { attempt, env, removeScratch, run, write } from './scratch.ts';
+
+const CALLS = Number(process.argv[2] ?? 10_000);
+const AT_ONCE = 6;
+const SECRET = 'a-secret-of-the-soak';
+
+const script = (body: string, tags = ''): string =>
+  `# A tool.\n# @param {integer} n\n${tags}\n${body}\n`;
+const TOOLS = {
+  'node.ts': `/** A tool. */
+export default function ({ n, act }: { n: number; act?: string }) {
+  console.error('log', n);
+  if (act === 'throw') throw new Error('thrown ' + n);
+  if (act === 'exit') process.exit(3);
+  return { n, pid: process.ppid };
+}`,
+  'snake.py': 'def snake(n: int):\n    """A tool."""\n    print("print", n, "한글")',
+  'shell.sh': script('cat /dev/stdin'),
+  'fail.sh': script('echo "failed $ARG_N" >&2; exit 2'),
+  'signal.sh': script('kill -KILL $$'),
+  'stray.sh': script('sleep 600 & echo "[$ARG_N]"'),
+  'hang.sh': script('trap "" TERM; echo "partial $ARG_N"; sleep 600', '# @timeout 0.5'),
+  'long.sh': script('seq 60000; echo "last $ARG_N"'),
+  'secret.sh': script('echo "$TOKEN $ARG_N"', '# @secret TOKEN'),
+  'words.tool': 'A tool.\n@param {integer} n\n@command echo word {n}',
+};
+
+/** How often, the tool, further arguments, and what the answer must hold (N is the call's number). */
+type Case = [weight: number, tool: string, args: object | string, expected: string];
+const CASES: Case[] = [
+  [50, 'node', {}, '{"n":N,'],
+  [30, 'snake', {}, '{"output":"print N 한글\\n"}'],
+  [24, 'shell', {}, '{"n":N}'],
+  [12, 'words', {}, '{"output":"word N\\n"}'],
+  [8, 'secret', {}, '{"output":"*** N\\n"}'],
+  [4, 'long', {}, 'last N\\n","full_output"'],
+  [4, 'stray', {}, '[N]'],
+  [16, 'node', { act: 'throw' }, '"tool_failed","message":"thrown N"'],
+  [2, 'node', { act: 'exit' }, '"exit_code":3,"stderr":"log N\\n"'],
+  [12, 'fail', {}, '"exit_code":2,"stderr":"failed N\\n"'],
+  [6, 'signal', {}, 'killed by SIGKILL'],
+  [1, 'hang', {}, '"timeout"'],
+  [10, 'node', { nn: 1 }, '"invalid_arguments"'],
+  [9, 'shell', '{"n":', '"invalid_arguments"'],
+  [8, 'nobody', {}, '"unknown_tool"'],
+];
+const deck = CASES.flatMap((entry) => Array<Case>(entry[0]).fill(entry));
+
+const warm = await doguProject(TOOLS);
+const fresh = await doguProject(TOOLS, { runner: false });
+for (const root of [warm, fresh]) write(root, { '.env': `TOKEN=${SECRET}` });
+await discovered(warm);
+const { pid: runner } = JSON.parse(await run(warm, [LAUNCHER, 'node'], '{"n":0}')) as {
+  pid: number;
+};
+
+let [next, wrong] = [0, 0];
+async function lane(): Promise<void> {
+  for (let n = next++; n < CALLS; n = next++) {
+    const root = n % 11 === 0 ? fresh : warm;
+    if (n % 97 === 0) await abandon(root, n % 60);
+    const [, tool, args, pattern] = deck[(n * 53) % deck.length] as Case;
+    const input = typeof args === 'string' ? args : JSON.stringify({ n, ...args });
+    const { code, stdout, stderr } = await attempt(root, [LAUNCHER, tool], input);
+    const expected = pattern.replace(/\bN\b/, `${n}`);
+    if (stdout.includes(expected) && !stderr && code === (stdout.startsWith('{"error"') ? 1 : 0))
+      continue;
+    wrong += 1;
+    console.log(
+      `call ${n}: expected ${expected}, got exit ${code}: ${stdout.slice(0, 300)}${stderr}`,
+    );
+  }
+}
+
+/** Kills a launcher at some point of its call. */
+async function abandon(cwd: string, afterMs: number): Promise<void> {
+  const child = spawn(LAUNCHER, ['hang'], { cwd, env, stdio: ['pipe', 'ignore', 'ignore'] });
+  child.stdin.on('error', () => {}).end('{"n":0}');
+  setTimeout(() => child.kill('SIGKILL'), afterMs);
+  await once(child, 'exit');
+}
+
+/** Every living process that got the scratch home, with its parent and command. */
+function processes(): { pid: number; parent: number; command: string }[] {
+  return readdirSync('/proc').flatMap((name) => {
+    if (!readTextIfAny(`/proc/${name}/environ`)?.includes(`HOME=${env.HOME}`)) return [];
+    const parent = Number(/PPid:\s*(\d+)/.exec(readTextIfAny(`/proc/${name}/status`) ?? '')?.[1]);
+    return [{ pid: Number(name), parent, command: readTextIfAny(`/proc/${name}/cmdline`) ?? '' }];
+  });
+}
+
+/** The runner's descriptors, less three for each worker and the spare pipes, which are open twice. */
+async function descriptors(): Promise<number> {
+  await sleep(3000);
+  const targets = readdirSync(`/proc/${runner}/fd`).map((fd) =>
+    readlinkSync(`/proc/${runner}/fd/${fd}`),
+  );
+  const spare = (target: string): boolean =>
+    target.includes('dogu-pipes') && targets.indexOf(target) !== targets.lastIndexOf(target);
+  const workers = processes().filter(
+    ({ parent, command }) => parent === runner && command.includes('worker.'),
+  );
+  return targets.filter((target) => !spare(target)).length - 3 * workers.length;
+}
+
+const before = await descriptors();
+await Promise.all(Array.from({ length: AT_ONCE }, lane));
+const leakedDescriptors = (await descriptors()) - before;
+const strays = processes().filter(
+  ({ pid, parent, command }) =>
+    pid !== runner && !(parent === runner && command.includes('worker.')),
+);
+process.kill(runner, 'SIGTERM');
+await sleep(2000);
+const leaked = new Set([...strays, ...processes()].map(({ pid }) => pid)).size;
+removeScratch();
+console.log(
+  `${CALLS} calls: ${wrong} wrong answers, ${leaked} leaked processes, ${leakedDescriptors} leaked descriptors`,
+);
+process.exitCode = wrong || leaked || leakedDescriptors ? 1 : 0;
