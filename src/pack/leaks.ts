@@ -18,7 +18,7 @@ interface Leak {
   ownOnly?: boolean;
 }
 
-const LOOKS_SECRET = /TOKEN|SECRET|PASSW|KEY|CREDENTIAL/i;
+const SECRET_NAME = /(TOKEN|SECRET|PASSW(OR)?D|KEY|CREDENTIALS?)$/i;
 /** A shorter value counts only as a whole word, and only if it is a declared secret's. */
 const DISTINCTIVE_LENGTH = 8;
 const SHORTEST_SECRET = 4;
@@ -39,22 +39,31 @@ export function refuseLeaks(files: Files, catalog: Catalog): void {
 }
 
 function secretLeaks(catalog: Catalog): Leak[] {
-  const dotenv = parse(readTextIfAny(join(catalog.project.root, '.env')) ?? '');
-  const declared = catalog.secretNames();
-  const names = new Set([...declared, ...Object.keys(dotenv).filter((n) => LOOKS_SECRET.test(n))]);
-  const values = [...names].flatMap((name): Leak[] => {
-    const isDeclared = declared.includes(name);
-    const fault = `This holds the value of ${name}, which no pack may. Take it out, and read the variable.`;
-    return [...new Set([dotenv[name], isDeclared ? process.env[name] : ''])].flatMap((one = '') => {
-      if (one.length >= DISTINCTIVE_LENGTH)
-        return { find: spelt(one), fault, ownOnly: !isDeclared };
-      const counts = isDeclared && one.length >= SHORTEST_SECRET;
-      return counts ? { find: asWord(one), fault, ownOnly: true } : [];
-    });
-  });
-  const key = /-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\[rn])+[\w+/]{40}/;
-  const fault = 'This holds a private key, which no pack may. Pass it in with @secret.';
-  return [...values, { find: (text) => text.search(key), fault, ownOnly: true }];
+  const filed = readTextIfAny(join(catalog.project.root, '.env'))?.trim() ?? '';
+  const dotenv = parse(filed);
+  const holds = (name: string): string =>
+    `This holds the value of ${name}, which no pack may. Take it out, and read the variable.`;
+  const declared = catalog.secretNames().flatMap((name) =>
+    [...new Set([dotenv[name], process.env[name]])].flatMap((value = ''): Leak[] => {
+      if (value.length >= DISTINCTIVE_LENGTH) return [{ find: spelt(value), fault: holds(name) }];
+      if (value.length < SHORTEST_SECRET) return [];
+      return [{ find: asWord(value), fault: holds(name), ownOnly: true }];
+    }),
+  );
+  // `SORT_KEY=created_at` is no secret, so the value has to look like one too.
+  const likely = Object.entries(dotenv)
+    .filter(([name, value]) => SECRET_NAME.test(name) && /[a-z]\d|\d[a-z]/i.test(value))
+    .map(([name, value]) => ({ find: spelt(value), fault: holds(name), ownOnly: true }));
+  const copy: Leak = {
+    find: (text) => (filed && text.trim() === filed ? 0 : -1),
+    fault: 'This is a copy of .env, which no pack may hold. Declare the values with @secret or @env.',
+  };
+  const key: Leak = {
+    find: (text) => text.search(/-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\[rn])+[\w+/]{40}/),
+    fault: 'This holds a private key, which no pack may. Pass it in with @secret.',
+    ownOnly: true,
+  };
+  return [...declared, ...likely, copy, key];
 }
 
 function pathLeaks({ project }: Catalog): Leak[] {

@@ -30,7 +30,7 @@ export interface Generated {
 }
 
 // Gemini CLI lists a project's files in every request, but not those in a folder of this name.
-const PACKED = 'scripts/dist';
+export const PACKED = 'scripts/dist';
 export const RUNTIME = `${PACKED}/dogu`;
 export const SOURCE = `${PACKED}/source`;
 export const BUILT = `${PACKED}/built`;

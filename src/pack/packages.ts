@@ -8,6 +8,7 @@ export interface Package {
   name: string;
   version?: string;
   license?: unknown;
+  dependencies: string[];
   /** It holds machine code, or fetches some for the system that it is installed on. */
   native: boolean;
 }
@@ -25,17 +26,21 @@ export function packageOf(file: string): Package | undefined {
 }
 
 function describe(folder: string, name: string): Package {
-  const { version, license, gypfile, dependencies, optionalDependencies } = JSON.parse(
-    readTextIfAny(join(folder, 'package.json')) ?? '{}',
-  ) as Pick<Package, 'version' | 'license'> & Record<string, object>;
+  const { version, license, gypfile, dependencies, optionalDependencies, peerDependencies } =
+    JSON.parse(readTextIfAny(join(folder, 'package.json')) ?? '{}') as Pick<
+      Package,
+      'version' | 'license'
+    > &
+      Record<string, object>;
   const needed = Object.keys({ ...dependencies, ...optionalDependencies });
   const native = Boolean(gypfile) || needed.some((other) => LOADS_NATIVE.test(other));
-  return { folder, name, version, license, native };
+  const all = [...needed, ...Object.keys({ ...peerDependencies })];
+  return { folder, name, version, license, dependencies: all, native };
 }
 
 /** The licences of the packages that these modules belong to. Each wording is given once. */
-export function licenceNotices(modules: Iterable<string>, others: Package[] = []): string {
-  const packages = new Set([...others, ...Array.from(modules, packageOf)]);
+export function licenceNotices(modules: Iterable<string>): string {
+  const packages = new Set(Array.from(modules, packageOf));
   const title = ({ name, version }: Package): string => `${name} ${version ?? ''}`.trim();
   const wordings = new Map<string, { holders: Set<string>; terms: string }>();
   const sorted = [...packages].filter((one) => one !== undefined);

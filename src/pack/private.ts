@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { contains } from '../call/confine.ts';
+import { basename, dirname, join, sep } from 'node:path';
 import { shortPath } from '../cli/style.ts';
 import type { Project } from '../tool/catalog.ts';
 import { UserError } from '../tool/problem.ts';
@@ -16,12 +15,12 @@ const LITTER =
 /** Whether a file, or what it links to, is of a kind that holds credentials or dogu's cache. */
 export function isPrivate(path: string, { cache, home }: Project): boolean {
   const real = statIfAny(path) ? realpathSync.native(path) : path;
-  return [path, real].some(
+  return [...new Set([path, real])].some(
     (one) =>
       // `config.env.ts` is code, and `.env.js` holds the values.
       (PRIVATE.test(basename(one)) && (!CODE.test(one) || basename(one).startsWith('.'))) ||
       /[\\/]\.(ssh|aws|gnupg|git)[\\/]/.test(one) ||
-      [cache, join(home, 'cache')].some((folder) => contains(folder, one)),
+      [cache, join(home, 'cache')].some((folder) => (one + sep).startsWith(folder + sep)),
   );
 }
 

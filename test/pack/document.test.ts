@@ -71,3 +71,9 @@ test('very many tools are listed by name, with the way to their arguments', () =
   expect(section).toContain('TOOL --help');
   expect(section).toContain('- `tool_399`: Do a thing.');
 });
+
+test('an argument that is an object shows its members', () => {
+  const range = { type: 'object', properties: { from: { type: 'integer' } } };
+  const tool = { ...toolOf('Count.', 0), inputSchema: { type: 'object', properties: { range } } };
+  expect(instructions([tool as Tool])).toMatch(/- `--range` \(object, JSON .*"from":\{"type":"integer"/);
+});

@@ -90,6 +90,38 @@ if (require.main === module) process.stdout.write(shout('hey'));`,
   expect(packed.map(({ stdout }) => stdout)).toEqual(direct);
 });
 
+test('packages work as they do when installed, also those that no bundler can follow', async () => {
+  const author = workspace({
+    ...npmPackage(
+      'umd',
+      { dependencies: { one: '1', two: '1' } },
+      {
+        'index.js': `((make) => make(require, exports))((require, exports) => {
+  exports.all = [require('./part'), require('one'), require('two')];
+});`,
+        'part.js': 'module.exports = "part"',
+      },
+    ),
+    ...npmPackage('one', {}, { 'index.js': 'module.exports = "one"' }),
+    ...npmPackage(
+      'two',
+      { dependencies: { one: '2' } },
+      { 'index.js': 'module.exports = require("one")' },
+    ),
+    ...npmPackage('two/node_modules/one', {}, { 'index.js': 'module.exports = "other one"' }),
+    ...npmPackage('babel', {}, { 'index.js': 'exports.__esModule = true; exports.default = 1' }),
+    '.dogu/tools/all.ts': `import babel from 'babel';
+import umd from 'umd';
+/** All. */
+export default () => [...umd.all, babel.default];`,
+  });
+  const expected = ['part', 'one', 'other one', 1];
+  expect(JSON.parse(await succeed(author, 'run', 'all'))).toEqual(expected);
+  await succeed(author, 'skill', 'kit', 'all');
+  await succeed(author, 'extension', 'ops');
+  expect(await elsewhere(author, 'extensions/ops/skills/kit').call('all')).toEqual(expected);
+});
+
 test('Python, shell and commands bring their neighbours', async () => {
   const author = workspace({
     'app/__init__.py': '',

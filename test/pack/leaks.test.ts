@@ -5,14 +5,14 @@ import { workspace } from '../support/workspace.ts';
 import { refusal, SKILL, snapshot, starters, succeed } from './packed.ts';
 
 const VALUE = 'tok"en/0123456789';
-const ENV = { '.env': `API_TOKEN='${VALUE}'\nOTHER_KEY=undeclared-0123\nPIN=4711\n` };
+const ENV = { '.env': `API_TOKEN='${VALUE}'\nOTHER_KEY=undeclared0123\nPIN=4711\nSORT_KEY=created_at\n` };
 const script = (body: string) => `# Do it.\n# @secret API_TOKEN\n# @secret PIN\n${body}\n`;
 
 test.for([
   ['as written', script(`# ${VALUE}`), /go\.sh:4 This holds the value of API_TOKEN/],
   ['escaped', script(`echo ${JSON.stringify(VALUE)}`), /value of API_TOKEN/],
   ['short', script('echo 4711'), /value of PIN/],
-  ['undeclared', script('echo undeclared-0123'), /value of OTHER_KEY/],
+  ['undeclared', script('echo undeclared0123'), /value of OTHER_KEY/],
   ['a private key', script(`# -----BEGIN PRIVATE KEY-----\n${'A'.repeat(64)}`), /private key/],
 ] as const)('a secret in a tool is refused: %s', async ([, text, message]) => {
   const ws = workspace({ ...ENV, '.dogu/tools/go.sh': text });
@@ -30,6 +30,9 @@ test('a secret from the environment, a copy of .env and a path of this machine a
   ws.write({ '.dogu/tools/go.sh': script('echo exported-value') });
   const { stderr } = await ws.dogu(['extension', 'kit'], { env: { API_TOKEN: 'exported-value' } });
   expect(stderr).toMatch(/value of API_TOKEN/);
+
+  ws.write({ '.env': 'A=1', '.dogu/tools/go.sh': script('cat "$(dirname "$0")/vars.txt"') });
+  expect(await refusal(ws, 'skill', 'kit', 'go')).toContain('a copy of .env');
 
   for (const folder of [ws.root, ws.home]) {
     ws.write({ '.dogu/tools/go.sh': script(`cat "${folder}/x"`) });
@@ -51,7 +54,7 @@ test('private files that a tool names stay behind, and are listed', async () => 
     ...ENV,
     '.gitignore': 'session.json\n',
     '~/diary.txt': 'dear diary',
-    '.dogu/tools/_data/kept.txt': 'kept',
+    '.dogu/tools/_data/kept.txt': 'created_at',
     '.dogu/tools/_data/.env.local': 'A=1',
     '.dogu/tools/_data/session.json': '{}',
     '.dogu/tools/_data/__pycache__/x.pyc': '',

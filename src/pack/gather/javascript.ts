@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { readTsconfig, type Tsconfig } from '../../declare/typescript/tsconfig.ts';
 import type { Tool } from '../../tool/tool.ts';
-import { filesBelow, textFile } from '../files.ts';
+import { textFile } from '../files.ts';
 import { BUILT } from '../manifest.ts';
 import { licenceNotices, type Package, packageOf } from '../packages.ts';
-import { isLitter, isPrivate } from '../private.ts';
 import type { Cargo, Source } from './cargo.ts';
 import type { Job } from './modules.ts';
+import { takeWholePackages } from './whole-packages.ts';
 
 /** A plain script for Node is built too, so that its packages come along. */
 export function isBuilt({ program }: Tool): boolean {
@@ -18,22 +18,25 @@ export function isBuilt({ program }: Tool): boolean {
 /** Adds the tools' built modules, and gives the user's files that went into them. */
 export async function gatherJavaScript(tools: Tool[], cargo: Cargo): Promise<Source[]> {
   if (tools.length === 0) return [];
-  const { buildModules, ASKS_PLACE } = await import('./modules.ts');
-  const modules = new Set<string>();
-  const withFiles = new Set<Package | undefined>();
-  for (const job of jobsFor(tools)) {
-    for (const chunk of await buildModules(job, cargo)) {
-      const ids = chunk.moduleIds.filter((id) => isAbsolute(id));
-      const origin = ids.findLast((id) => !packageOf(id)) ?? ids[0];
-      cargo.files.set(`${BUILT}/${chunk.fileName}`, textFile(chunk.code, origin));
-      for (const id of ids) {
-        modules.add(id);
-        if (ASKS_PLACE.test(chunk.modules[id]?.code ?? '')) withFiles.add(packageOf(id));
-      }
-    }
-    for (const file of Object.values(job.entries)) modules.add(file);
+  const { buildModules, resistsBundling } = await import('./modules.ts');
+  const jobs = jobsFor(tools);
+  const buildAll = async (whole: Map<Package, string>) =>
+    (await Promise.all(jobs.map((job) => buildModules(job, cargo, whole)))).flat();
+  let chunks = await buildAll(new Map());
+  const resisting = chunks
+    .flatMap((chunk) => Object.entries(chunk.modules))
+    .flatMap(([id, { code }]) => (packageOf(id) && resistsBundling(code ?? '') ? id : []))
+    .sort()
+    .flatMap((id) => packageOf(id) ?? []);
+  if (resisting.length > 0) chunks = await buildAll(takeWholePackages(resisting, cargo));
+
+  const modules = new Set(jobs.flatMap((job) => Object.values(job.entries)));
+  for (const { fileName, code, moduleIds } of chunks) {
+    const ids = moduleIds.filter((id) => isAbsolute(id));
+    const origin = ids.findLast((id) => !packageOf(id)) ?? ids[0];
+    cargo.files.set(`${BUILT}/${fileName}`, textFile(code, origin));
+    for (const id of ids) modules.add(id);
   }
-  for (const one of withFiles) if (one) takePackage(one, cargo);
   const notices = licenceNotices(modules);
   if (notices) cargo.files.set(`${BUILT}/LICENSES.txt`, textFile(notices));
   const own = [...modules].filter((file) => !packageOf(file)).sort();
@@ -54,16 +57,4 @@ function jobsFor(tools: Tool[]): Job[] {
     if (program.kind !== 'node-function') job.scripts.add(real);
   }
   return [...jobs.values()];
-}
-
-/** A package that asks where it lies reads files of its own, and nothing says which. */
-function takePackage({ folder }: Package, cargo: Cargo): void {
-  const unneeded = (path: string): boolean =>
-    /^\.|\.(map|d\.[cm]?ts)$|^(readme|changelog|history)\b/i.test(basename(path)) ||
-    isLitter(path) ||
-    isPrivate(path, cargo.project);
-  for (const below of filesBelow(folder, unneeded)) {
-    const file = join(folder, below);
-    cargo.take({ file, place: cargo.placeOf(file) });
-  }
 }

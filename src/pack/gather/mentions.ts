@@ -16,7 +16,7 @@ export function mentionedPaths(file: string, text: string): string[] {
   const folder = dirname(file);
   const paths = namesIn(text).flatMap((name) => candidates(name, file));
   // A folder around the program is the project or the like, not its data.
-  return [...new Set(paths)].filter((path) => !contains(path, folder) && statIfAny(path)).sort();
+  return [...new Set(paths)].filter((path) => statIfAny(path) && !contains(path, folder)).sort();
 }
 
 /** What looks like a relative path, with `*` for each part that is only known at run time. */

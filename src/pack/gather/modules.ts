@@ -1,12 +1,12 @@
 import { isBuiltin } from 'node:module';
-import { isAbsolute, posix, resolve } from 'node:path';
+import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { build, type OutputChunk, type Plugin, type RenderedChunk } from 'rolldown';
 import { EXTENSIONS, notFound, packageName } from '../../catalog/compile/imports.ts';
 import { locationPlugin, requireIntro } from '../../catalog/compile/location.ts';
 import { messageOf, UserError } from '../../tool/problem.ts';
 import { BUILT } from '../manifest.ts';
-import { packageOf } from '../packages.ts';
+import { type Package, packageOf } from '../packages.ts';
 import { refusePrivate } from '../private.ts';
 import type { Cargo } from './cargo.ts';
 
@@ -23,13 +23,18 @@ export interface Job {
 const URL_OF = 'packedUrl';
 const PATH_OF = 'packedPath';
 /** Code that asks where it lies is told the place of its source in the pack. */
-export const ASKS_PLACE = new RegExp(`\\b(${URL_OF}|${PATH_OF})\\(`);
+const ASKS_PLACE = new RegExp(`\\b(${URL_OF}|${PATH_OF})\\(`);
 
 /**
  * Turns TypeScript and JavaScript tools into ES modules that need nothing installed. They are not
  * minified, and packages go into files of their own, so that what runs can be read.
+ * The `whole` packages are left for Node to load from their folders in the pack.
  */
-export async function buildModules(job: Job, cargo: Cargo): Promise<OutputChunk[]> {
+export async function buildModules(
+  job: Job,
+  cargo: Cargo,
+  whole: Map<Package, string>,
+): Promise<OutputChunk[]> {
   const quoted = (place: string): string => JSON.stringify(posix.relative(BUILT, place));
   const locate = (file: string) => ({
     url: `${URL_OF}(${quoted(cargo.placeOf(file))})`,
@@ -44,7 +49,8 @@ export async function buildModules(job: Job, cargo: Cargo): Promise<OutputChunk[
     tsconfig: job.tsconfig ?? false,
     resolve: { extensions: EXTENSIONS },
     transform: { target: 'node20.19' },
-    plugins: [importsPlugin(cargo, faults), mainPlugin(job.scripts), locationPlugin(locate)],
+    plugins: [importsPlugin(cargo, whole, faults), mainPlugin(job.scripts), locationPlugin(locate)],
+    makeAbsoluteExternalsRelative: false,
     logLevel: 'silent',
     write: false,
     output: {
@@ -64,7 +70,18 @@ export async function buildModules(job: Job, cargo: Cargo): Promise<OutputChunk[
   if (faults.length > 0) throw new UserError(faults.sort()[0]);
   return output
     .filter((chunk) => chunk.type === 'chunk')
-    .map((chunk) => ({ ...chunk, code: withPackedHeadings(chunk, cargo) }));
+    .map((chunk) => ({ ...chunk, code: withNodeInterop(withPackedHeadings(chunk, cargo)) }));
+}
+
+/** Whether a module's bundled code still looks for files, which only its package's folder has. */
+export function resistsBundling(code: string): boolean {
+  const bare = code.replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, '');
+  return ASKS_PLACE.test(bare) || /(?<![\w.$"'`])require(\((?!["'][^.])|\.resolve|,)/.test(bare);
+}
+
+/** Outside a pack Node loads packages, and to Node a CommonJS default is all of `module.exports`. */
+function withNodeInterop(code: string): string {
+  return code.replace(/\b__toESM\((require_[\w$]+\(\))\)/g, '__toESM($1, 1)');
 }
 
 /** The bundler heads each part with the way to its source, which belongs to this machine. */
@@ -77,7 +94,11 @@ function withPackedHeadings({ code, moduleIds }: OutputChunk, cargo: Cargo): str
 }
 
 /** Bundles every import but native code, and notes what stands in the way. */
-function importsPlugin({ needs, project }: Cargo, faults: string[]): Plugin {
+function importsPlugin(
+  { needs, project }: Cargo,
+  whole: Map<Package, string>,
+  faults: string[],
+): Plugin {
   return {
     name: 'dogu-pack-imports',
     async resolveId(specifier, importer, { kind }) {
@@ -88,7 +109,14 @@ function importsPlugin({ needs, project }: Cargo, faults: string[]): Plugin {
         if (kind === 'import-statement') faults.push(notFound(specifier, importer));
         return { id: specifier, external: true };
       }
-      if (packageOf(target.id)?.native && !specifier.startsWith('.')) {
+      const owner = packageOf(target.id);
+      const place = owner && whole.get(owner);
+      if (place) {
+        const file = posix.join(place, ...relative(owner.folder, target.id).split(sep));
+        const id = kind === 'require-call' ? specifier : posix.relative(BUILT, file);
+        if (!file.endsWith('.json')) return { id, external: true };
+      }
+      if (owner?.native && !specifier.startsWith('.')) {
         needs.npm.add(packageName(specifier));
         return { id: specifier, external: true };
       }

@@ -28,6 +28,7 @@ function projectAround(skill: string): string {
   const here = folderId(PWD) === folderId('.') ? PWD : process.cwd();
   const [, owner] = /^(.*)[\\/]\.\w+[\\/]skills[\\/]/.exec(here) ?? [];
   const inHome = (folder: string): boolean => folderId(folder) === folderId(homedir());
+  // Some hosts keep the user's skills deeper, as in `~/.config/opencode/skills`.
   const [, hidden] = /^(.*?)[\\/]\.\w+[\\/](.+[\\/])?skills[\\/]/.exec(here) ?? [];
   if (owner !== undefined && !inHome(owner)) return owner || sep;
   if (hidden === undefined || !inHome(hidden)) return here;

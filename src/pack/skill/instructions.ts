@@ -2,13 +2,14 @@ import { oneLine } from '../../cli/plain.ts';
 import { commandLine, summary } from '../../cli/run/help.ts';
 import { isSwitch, type Parameter, parametersOf } from '../../cli/run/parameters.ts';
 import { RESULT_BYTES } from '../../tool/limits.ts';
+import { offeredSchema } from '../../tool/offer.ts';
 import type { Tool } from '../../tool/tool.ts';
 
 const RUN = 'node scripts/run.mjs';
 
 const HOW_TO_RUN = `## Tools
 
-Run a tool with the shell, from the user's project folder. In the commands below, put this skill's folder in front of \`scripts/run.mjs\`.
+Run a tool with the shell, from the user's project folder: \`${RUN} TOOL --flag value\`. In each command, put this skill's folder in front of \`scripts/run.mjs\`.
 
 Give the arguments as flags, as one JSON object, or as \`-\` with the JSON on stdin. Repeat a flag to give a list. The output is one JSON value. A failure exits 1 with \`{"error": {"code", "message"}}\`, and the message says how to try again. Output that was cut names the file with all of it under \`full_output\`.`;
 
@@ -53,17 +54,17 @@ function entry(tool: Tool): string[] {
   return [
     `### ${tool.name}${tool.readonly ? ' (read-only)' : ''}`,
     ...tool.description.split(/\n\s*\n/).map(paragraph),
-    parameters.map(argument).join('\n'),
+    parameters.map((parameter) => argument(parameter, tool)).join('\n'),
     commands.length > 0 ? ['```sh', ...commands, '```'].join('\n') : '',
   ].filter(Boolean);
 }
 
-function argument(parameter: Parameter): string {
-  const { flag, type, list, required, choices, description, default: preset } = parameter;
+function argument(parameter: Parameter, { inputSchema }: Tool): string {
+  const { name, flag, type, list, required, choices, description, default: preset } = parameter;
   const isJson = type === 'object' || type === 'array';
   const facts = [
     isSwitch(parameter) ? `switch; off with \`${oneLine(flag)}=false\`` : type,
-    isJson && 'as JSON',
+    isJson && `JSON by the schema ${JSON.stringify(offeredSchema(inputSchema).properties?.[name] ?? {})}`,
     list && 'repeatable',
     required && 'required',
     choices.length > 0 && `one of ${choices.map((choice) => JSON.stringify(choice)).join(', ')}`,

@@ -4,7 +4,7 @@ import { contains } from '../../call/confine.ts';
 import type { Project } from '../../tool/catalog.ts';
 import { statIfAny } from '../../tool/stamp.ts';
 import { copyOf, type Files, filesBelow } from '../files.ts';
-import { RUNTIME, readManifest } from '../manifest.ts';
+import { PACKED, RUNTIME, readManifest } from '../manifest.ts';
 import { isLitter, isPrivate } from '../private.ts';
 
 /** All of a skill that may be handed on, the author's own files included. */
@@ -12,7 +12,11 @@ export function readSkill(folder: string, project: Project): { files: Files; wit
   const withheld: string[] = [];
   const own = [project.root, realpathSync(folder)];
   function skip(path: string): boolean {
-    if (isLitter(path) || !statIfAny(path)) return true;
+    if (
+      (isLitter(path) && !contains(join(folder, PACKED, 'node_modules'), path)) ||
+      !statIfAny(path)
+    )
+      return true;
     const leavesProject = !own.some((one) => contains(one, realpathSync(path)));
     return (leavesProject || isPrivate(path, project)) && withheld.push(path) > 0;
   }
