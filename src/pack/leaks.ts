@@ -52,11 +52,12 @@ function secretLeaks(catalog: Catalog): Leak[] {
   );
   // `SORT_KEY=created_at` is no secret, so the value has to look like one too.
   const likely = Object.entries(dotenv)
-    .filter(([name, value]) => SECRET_NAME.test(name) && /[a-z]\d|\d[a-z]/i.test(value))
+    .filter(([name, value]) => SECRET_NAME.test(name) && /\d/.test(value) && /[a-z]/i.test(value))
     .map(([name, value]) => ({ find: spelt(value), fault: holds(name), ownOnly: true }));
   const copy: Leak = {
     find: (text) => (filed && text.trim() === filed ? 0 : -1),
-    fault: 'This is a copy of .env, which no pack may hold. Declare the values with @secret or @env.',
+    fault:
+      'This is a copy of .env, which no pack may hold. Declare the values with @secret or @env.',
   };
   const key: Leak = {
     find: (text) => text.search(/-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\[rn])+[\w+/]{40}/),

@@ -75,5 +75,7 @@ test('very many tools are listed by name, with the way to their arguments', () =
 test('an argument that is an object shows its members', () => {
   const range = { type: 'object', properties: { from: { type: 'integer' } } };
   const tool = { ...toolOf('Count.', 0), inputSchema: { type: 'object', properties: { range } } };
-  expect(instructions([tool as Tool])).toMatch(/- `--range` \(object, JSON .*"from":\{"type":"integer"/);
+  expect(instructions([tool as Tool])).toMatch(
+    /- `--range` \(object, JSON .*"from":\{"type":"integer"/,
+  );
 });

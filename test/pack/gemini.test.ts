@@ -81,13 +81,7 @@ test('an extension validates, links, and serves its tools and skills without dog
   expect(await command(ws, 'extensions', 'validate', folder)).toContain('successfully validated');
   await command(ws, 'extensions', 'link', folder, '--consent');
 
-  // Gemini CLI 0.33 leaves the server's name out where no other tool has the same.
-  const served =
-    (name: string, args = {}) =>
-    (_: unknown, { offered }) => ({
-      name: offered.find((tool) => tool.name.endsWith(name))?.name,
-      args,
-    });
+  const served = (name: string, args = {}) => ({ name: `mcp_ops_${name}`, args });
   const { offered, responses } = await gemini(
     ws,
     [activate, greet, served('check_size', { path: 'six.txt' }), served('token')],
@@ -120,6 +114,7 @@ cat`,
   await succeed(ws, 'connect', 'gemini', '--via', 'native');
   const skill = (await size()) - bare;
 
+  // docs/choosing.md quotes these.
   console.log({ bare, discovered, mcp, skill });
   expect(skill).toBeGreaterThan(0);
   expect(skill * 20).toBeLessThanOrEqual(discovered);

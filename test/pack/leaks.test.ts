@@ -5,7 +5,9 @@ import { workspace } from '../support/workspace.ts';
 import { refusal, SKILL, snapshot, starters, succeed } from './packed.ts';
 
 const VALUE = 'tok"en/0123456789';
-const ENV = { '.env': `API_TOKEN='${VALUE}'\nOTHER_KEY=undeclared0123\nPIN=4711\nSORT_KEY=created_at\n` };
+const ENV = {
+  '.env': `API_TOKEN='${VALUE}'\nOTHER_KEY=undeclared0123\nPIN=4711\nSORT_KEY=created_at\n`,
+};
 const script = (body: string) => `# Do it.\n# @secret API_TOKEN\n# @secret PIN\n${body}\n`;
 
 test.for([

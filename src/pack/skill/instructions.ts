@@ -64,7 +64,8 @@ function argument(parameter: Parameter, { inputSchema }: Tool): string {
   const isJson = type === 'object' || type === 'array';
   const facts = [
     isSwitch(parameter) ? `switch; off with \`${oneLine(flag)}=false\`` : type,
-    isJson && `JSON by the schema ${JSON.stringify(offeredSchema(inputSchema).properties?.[name] ?? {})}`,
+    isJson &&
+      `JSON by the schema ${JSON.stringify(offeredSchema(inputSchema).properties?.[name] ?? {})}`,
     list && 'repeatable',
     required && 'required',
     choices.length > 0 && `one of ${choices.map((choice) => JSON.stringify(choice)).join(', ')}`,
