@@ -7,6 +7,9 @@ import { takeToken } from './token.ts';
 /** `dogu serve`, as a host starts it. `user` says that user-level settings did. */
 export function main(user: boolean): Promise<void> {
   const { catalog, caller } = openTools(user);
+  if (process.stdin.isTTY) {
+    process.stderr.write('Waiting for an MCP client on stdin. To add one: dogu connect HOST\n');
+  }
   return serveOverStdio(catalog, caller);
 }
 
