@@ -33,6 +33,8 @@ function program(name: string, input: string, plugins: Plugin[] = []): BuildOpti
   return {
     input: { [name]: input },
     platform: 'node',
+    // Lets the entry keep what discovery needs, rather than load it from several small chunks.
+    preserveEntrySignatures: name === 'dogu' ? 'allow-extension' : undefined,
     external: [/^rolldown($|\/)/, /^typescript($|\/)/],
     // jsonc-parser's `main` is UMD, whose inner requires no bundler can follow.
     resolve: { mainFields: ['module', 'main'], alias },

@@ -1,10 +1,12 @@
 #!/usr/bin/env node
+import { main as gemini } from './gemini/main.ts';
+
 // Hosts wait for these entry points, so they load without the command-line framework.
 const words = process.argv.slice(2);
 const line = words.join(' ');
 
 if (words[0] === 'gemini') {
-  void import('./gemini/main.ts').then(({ main }) => main(words.slice(1)));
+  void gemini(words.slice(1));
 } else if (line === 'serve' || line === 'serve --user') {
   void import('./mcp/start.ts').then(({ start }) => start(words[1] === '--user'));
 } else {

@@ -45,7 +45,8 @@ export function openCatalog({ inherit = true, ...start }: Options = {}): Catalog
       ...[...loaded.files, ...adopted].flatMap((source) => source.problems),
       ...entries.flatMap(([, entry]) => (isTool(entry) ? [] : [entry])),
     ];
-    return offer(tools, problems, loaded.config.onDemand);
+    const fleeting = adopted.length > 0 || problems.length > 0;
+    return { ...offer(tools, problems, loaded.config.onDemand), fleeting };
   }
 
   async function find(name: string): Promise<Tool | Problem | undefined> {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { CallError } from '../tool/outcome.ts';
 import { messageOf, type Problem } from '../tool/problem.ts';
 import { type Stamps, stampOf, unchanged, whileUnchanged } from '../tool/stamp.ts';
@@ -18,7 +19,7 @@ export interface Shelf {
 }
 
 export function openShelf(folder: string, personal: boolean): Shelf {
-  const store = openStore(join(folder, 'cache'));
+  const store = openStore(join(folder, 'cache'), crc32);
   const scan = whileUnchanged(() => {
     const { entries, folders } = scanTools(join(folder, 'tools'));
     const files = [...entries.values()].filter((entry) => typeof entry === 'string');

@@ -1,6 +1,5 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { makeCacheFolder } from '../tool/cache-folder.ts';
 import { stampOf } from '../tool/stamp.ts';
 import { COMPILER } from './compile/client.ts';
@@ -11,10 +10,14 @@ export interface Store {
   write(name: string, value: unknown): void;
 }
 
-export function openStore(cache: string): Store {
+/** `checksum` is the caller's choice, since loading zlib takes a fifth of discovery's own time. */
+export function openStore(
+  cache: string,
+  checksum: (json: string | Buffer) => number = Buffer.byteLength,
+): Store {
   // Ties each file to this install of dogu, so that one from an upgrade or a copy is not believed.
   const install = stampOf(COMPILER);
-  const headerOf = (json: string | Buffer): string => `${install} ${crc32(json)}\n`;
+  const headerOf = (json: string | Buffer): string => `${install} ${checksum(json)}\n`;
   return {
     read<T>(name: string) {
       try {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { createCaller } from '../call/caller.ts';
 import { isAlive } from '../call/process/alive.ts';
-import type { Catalog } from '../tool/catalog.ts';
+import { type Options, openCatalog } from '../catalog/open.ts';
 import { readInput, resultLine } from './wire.ts';
 
 /** Tells the launcher that the error is printed. A crash of Node's would exit with 1. */
@@ -9,9 +9,9 @@ const FAILED = 3;
 const WATCH_MS = 100;
 
 /** One call in a process of its own. */
-export async function callOnce(catalog: Catalog, name: string, host: number): Promise<never> {
+export async function callOnce(start: Options, name: string, host: number): Promise<never> {
   const launcher = process.ppid;
-  const caller = createCaller(catalog, 'gemini');
+  const caller = createCaller(openCatalog(start), 'gemini');
   const cancel = (): void => void caller.close();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, cancel);
   // The host sends no signal when it dies.

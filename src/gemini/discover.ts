@@ -1,35 +1,50 @@
-import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { geminiSettingsFile, peekSettings } from '../catalog/gemini-settings.ts';
-import { isTrusted } from '../catalog/trust.ts';
-import type { Catalog, Project } from '../tool/catalog.ts';
-import { isObject } from '../tool/schema.ts';
-import type { Tool } from '../tool/tool.ts';
-import { declarationsJson } from './declarations.ts';
+import { closeSync, lstatSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Options } from '../catalog/open.ts';
+import { findProject } from '../catalog/project.ts';
+import { openStore } from '../catalog/store.ts';
+import { type Stamps, takeStamps, unchanged } from '../tool/stamp.ts';
 import type { Origin } from './runner/runner.ts';
 
+interface Memo {
+  /** What else the list depends on. */
+  key: string;
+  stamps: Stamps;
+  json: string;
+}
+
 /** Prints the tool list, lets the host go on, and stays on as its runner. */
-export async function discover(catalog: Catalog, origin: Omit<Origin, 'exports'>): Promise<void> {
-  const [{ offered }, overMcp] = await Promise.all([catalog.list(), mcpOffers(catalog.project)]);
-  const tools = offered.filter((tool) => !overMcp(tool));
-  writeFileSync(1, declarationsJson(tools));
+export async function discover(origin: Omit<Origin, 'exports'>): Promise<void> {
+  const json = await toolList(origin.start);
+  writeFileSync(1, json);
   closeSync(1);
   // Takes descriptor 1, so that no pipe of a tool's does.
   openSync('/dev/null', 'w');
 
-  if (tools.length === 0 || !(await catalog.config()).runner) return;
+  if (json === '[]') return;
   const { startRunner } = await import('./runner/runner.ts');
-  startRunner(catalog, { ...origin, exports: readFileSync(0, 'latin1') });
+  await startRunner({ ...origin, exports: readFileSync(0, 'latin1') });
 }
 
-/** Tells which tools the same Gemini CLI gets from dogu's MCP server: none is offered twice. */
-async function mcpOffers({ root, folder, home }: Project): Promise<(tool: Tool) => boolean> {
-  const connected = async (place: string | undefined): Promise<boolean> => {
-    const { mcpServers } = await peekSettings(geminiSettingsFile(place), /"dogu"\s*:/);
-    return isObject(mcpServers) && 'dogu' in mcpServers;
-  };
-  const [inProject, forUser] = await Promise.all([connected(root), connected(undefined)]);
-  if (!inProject && !forUser) return () => false;
-  const withProject = inProject || !folder || isTrusted(home, root);
-  const inherited = geminiSettingsFile(undefined);
-  return ({ personal, file }) => file !== inherited && (personal || withProject);
+/** The host waits for this at every start, so an unchanged list is given without the catalog. */
+async function toolList(start: Options): Promise<string> {
+  const project = findProject(start);
+  const store = openStore(project.cache);
+  const key = JSON.stringify([project, start, process.env.HOME, process.env.GEMINI_CLI_HOME]);
+  const memo = store.read<Memo>('gemini');
+  if (memo?.key === key && unchanged(memo.stamps)) return memo.json;
+
+  const readAt = Date.now();
+  const { listForGemini } = await import('./list.ts');
+  const { json, sources } = await listForGemini(start);
+  if (sources) store.write('gemini', { key, stamps: takeStamps(fewest(sources), readAt), json });
+  return json;
+}
+
+/** A folder changes when a file appears in it, so an absent file there needs no stamp. */
+function fewest(paths: string[]): string[] {
+  const all = new Set(paths);
+  return paths.filter(
+    (path) => !all.has(dirname(path)) || lstatSync(path, { throwIfNoEntry: false }),
+  );
 }

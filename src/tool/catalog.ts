@@ -24,6 +24,8 @@ export interface Listing {
   /** Those that hosts are told about: all but the `onDemand` ones, up to the limit. */
   offered: Tool[];
   problems: Problem[];
+  /** Set if it may differ next time though no file changes: a command was run, or one failed. */
+  fleeting?: boolean;
 }
 
 export interface Project {

@@ -14,7 +14,7 @@ export default function checkSize({ path = '.' }: {
   if (!stats.isFile() && !stats.isDirectory()) throw new Error(`${path} is not a file or a folder`);
 
   const unreadable: string[] = [];
-  const size = stats.isFile() ? stats.size : sizeOf(realpathSync.native(path, 'buffer'), unreadable);
+  const size = stats.isFile() ? stats.size : sizeOf(realpathSync.native(path, 'latin1'), unreadable);
   return {
     path: realpathSync.native(path),
     type: stats.isFile() ? 'file' : 'directory',
@@ -24,13 +24,13 @@ export default function checkSize({ path = '.' }: {
   };
 }
 
-// Paths stay bytes, because a file's name need not be valid UTF-8.
-function sizeOf(path: Buffer, unreadable: string[]): number {
+// A name need not be valid UTF-8, so paths are held as Latin-1: one character for each byte.
+function sizeOf(path: string, unreadable: string[]): number {
   try {
-    const stats = lstatSync(path);
+    const bytes = /[^ -~]/.test(path) ? Buffer.from(path, 'latin1') : path;
+    const stats = lstatSync(bytes);
     if (!stats.isDirectory()) return stats.isFile() ? stats.size : 0;
-    return readdirSync(path, 'buffer').reduce(
-      (sum, name) => sum + sizeOf(Buffer.concat([path, Buffer.from('/'), name]), unreadable), 0);
+    return readdirSync(bytes, 'latin1').reduce((sum, name) => sum + sizeOf(`${path}/${name}`, unreadable), 0);
   } catch (error) {
     unreadable.push((error as Error).message);
     return 0;

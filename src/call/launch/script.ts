@@ -33,7 +33,7 @@ function argumentVariables(args: JsonObject, file: string): Variables {
   const variables: Variables = {};
   let room = ALL_VARIABLES_BYTES;
   for (const [key, value] of Object.entries(args)) {
-    const name = `ARG_${key.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`;
+    const name = `ARG_${key.toUpperCase().replace(/[^\w\u0080-\uffff]/g, '_')}`;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
     const bytes = Buffer.byteLength(name + text);
     if (bytes <= Math.min(room, WORD_BYTES) && !text.includes('\0')) {

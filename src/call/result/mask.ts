@@ -30,7 +30,7 @@ function compile(secrets: string[]): Mask {
   const pieces = secrets
     .flatMap((secret) => secret.split(/[\r\n]+/))
     .map((piece) => piece.trim())
-    .filter((piece) => /[\p{L}\p{N}]/u.test(piece) || piece.length > 3)
+    .filter((piece) => /[\w\u0080-\uffff]/.test(piece) || piece.length > 3)
     .flatMap(shortPieces)
     .sort((a, b) => b.length - a.length);
   if (!pieces[0]) return NO_MASK;

@@ -12,13 +12,13 @@ import { createCaller } from '../../call/caller.ts';
 import { contains } from '../../call/confine.ts';
 import { isAlive } from '../../call/process/alive.ts';
 import { guardFolder } from '../../call/process/guard.ts';
-import { findProject, folderId, type Start } from '../../catalog/project.ts';
-import type { Catalog } from '../../tool/catalog.ts';
+import { type Options, openCatalog } from '../../catalog/open.ts';
+import { findProject, folderId } from '../../catalog/project.ts';
 import { openSlots, type Request } from './slots.ts';
 
 /** What discovery knows of the host. A call that comes with anything else is declined. */
 export interface Origin {
-  start: Start;
+  start: Options;
   host: number;
   launcher: string;
   /** The launcher's `export -p`. */
@@ -31,7 +31,9 @@ const WATCH_MS = 200;
  * Serves one host's calls from warm workers, until that host ends. The other half is `relay` in
  * the launcher. It lives in /tmp itself, whatever TMPDIR says: the host's sandbox hides just that.
  */
-export function startRunner(catalog: Catalog, origin: Origin): void {
+export async function startRunner(origin: Origin): Promise<void> {
+  const catalog = openCatalog(origin.start);
+  if (!(await catalog.config()).runner) return;
   const { root } = catalog.project;
   // Inside the sandbox the launcher's parent is process 1, and nothing outlives the launcher.
   if (origin.host <= 1 || contains(root, realpathSync('/tmp'))) return;
