@@ -7,8 +7,10 @@ const alias = { '@modelcontextprotocol/server/_shims': `${process.cwd()}/src/mcp
 const pythonWorker: Plugin = {
   name: 'python-worker',
   generateBundle() {
-    const source = readFileSync('src/call/worker/worker.py');
-    this.emitFile({ type: 'asset', fileName: 'worker.py', source });
+    for (const fileName of ['worker.py', 'values.py']) {
+      const source = readFileSync(`src/call/worker/${fileName}`);
+      this.emitFile({ type: 'asset', fileName, source });
+    }
   },
 };
 

@@ -10,15 +10,17 @@ import { openShelf } from './shelf.ts';
 export interface Options extends Start {
   /** Whether to take in the hand-written tools of the user's own Gemini CLI settings. */
   inherit?: boolean;
+  /** `false` leaves out every hand-written setup, so that listing starts no program of the project's. */
+  adopt?: boolean;
 }
 
-export function openCatalog({ inherit = true, ...start }: Options = {}): Catalog {
+export function openCatalog({ inherit = true, adopt = true, ...start }: Options = {}): Catalog {
   const project = findProject(start);
   const personal = openShelf(project.home, true);
   const own = project.folder === undefined ? undefined : openShelf(project.folder, false);
   const shelves = own ? [own, personal] : [personal];
   const readConfig = configReader(project);
-  const readAdopted = adoptionReader(project, inherit);
+  const readAdopted = adopt ? adoptionReader(project, inherit) : async () => [];
   let settingsSources: string[] = [];
 
   async function list(): Promise<Listing> {

@@ -8,7 +8,7 @@ import { folderId } from './project.ts';
 const NOT_TOOLS = new RegExp(
   [
     /^[_.#]|~$|\.(test|spec|d)\.[^.]+$|^node_modules$/,
-    /^(readme|licen[cs]e|changelog|notice|copying)$/,
+    /^(readme|licen[cs]e|changelog|notice|copying|makefile|dockerfile|gemfile|pipfile)$/,
     /\.(md|mdx|markdown|rst|txt|adoc|pdf|html?|css|png|jpe?g|gif|svg|webp|ico)$/,
     /\.(json[cl5]?|ya?ml|toml|ini|cfg|conf|env|xml|[ct]sv|xlsx?|sql|db|sqlite3?|parquet|dat|log|zip|gz)$/,
     /\.(lockb?|sum|mod|py[ci]|map|bak|orig|rej|old|tmp|sw[a-p])$/,

@@ -92,5 +92,6 @@ function addToolFlags(target: Completions, tool: Tool): void {
 
 async function listTools(): Promise<Tool[]> {
   const { openCatalog } = await import('../catalog/open.ts');
-  return (await openCatalog().list()).tools;
+  // A key press must not run the discovery command of a project that was merely cloned.
+  return (await openCatalog({ adopt: false }).list()).tools;
 }

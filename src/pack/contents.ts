@@ -37,6 +37,7 @@ export async function contentsOf(
   ship('LICENSES.txt', `pack/${program}.licenses.txt`);
   if (packed.some(({ module }) => module)) ship('worker.cjs');
   if (packed.some((tool) => 'python' in tool.program)) ship('worker.py');
+  if (packed.some((tool) => tool.program.kind === 'python-function')) ship('values.py');
   files.set(`scripts/${program}.mjs`, { ...textFile(starter(program)), executable: true });
   files.set('scripts/.gitignore', textFile(KEEP_ALL));
 

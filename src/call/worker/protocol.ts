@@ -21,5 +21,5 @@ export interface Header {
   /** Set when the worker is unfit for another call. */
   spent?: boolean;
   /** Python: the paths that its code came from, besides those that it has named before. */
-  sources?: string[];
+  sources?: string[] | null;
 }
