@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 /**
  * Measure a file, or all the files in a folder. Symbolic links below it are not counted.
  * @readonly
- * @example {"path": ".dogu"} => {"type": "directory"}
+ * @example {"path": "."} => {"type": "directory"}
  */
 export default function checkSize({ path = '.' }: {
   /** The file or folder to measure. */

@@ -92,7 +92,7 @@ describe.each(PATHS)('%s', (path) => {
     const node = (await call('node')).error;
     expect(node.message).toBe('무너짐');
     expect(node.stderr).toBe(
-      `Error: 무너짐\n    at tool (${ws.path('.dogu/tools/node.ts')}:7:8)\n`,
+      `Error: 무너짐\n    at tool (${ws.path('.dogu/tools/node.ts')}:7:7)\n`,
     );
     const python = (await call('python')).error;
     expect(python.message).toBe('ZeroDivisionError: division by zero');

@@ -27,7 +27,7 @@ export function interpreterFor(tool: Tool, env: Variables, project: Project): Co
   switch (program.kind) {
     case 'node-function':
     case 'node-script':
-      return { words: [process.execPath, '--enable-source-maps', NODE_WORKER], env };
+      return { words: [process.execPath, NODE_WORKER], env };
     case 'python-function':
     case 'python-script': {
       const python = pythonFor(program.python, file, env, project);

@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { messageOf } from '../../tool/problem.ts';
 import type { Header, Setup } from './protocol.ts';
+import { mapStackTraces } from './stack.ts';
 import { toJson } from './to-json.ts';
 
 type Reply = [reply: Header['reply'], body: string];
@@ -22,6 +23,7 @@ Object.defineProperty(globalThis, 'dogu', { value: { isScript: !setup.function, 
 for (const stream of [process.stdout, process.stderr])
   (stream as Blockable)._handle?.setBlocking?.(true);
 
+if (setup.url?.startsWith('data:')) mapStackTraces(setup.url);
 if (setup.function) serve();
 else runScript();
 

@@ -44,7 +44,7 @@ export async function bundleTool(file: string): Promise<{ code: string; sources:
   const [{ code, moduleIds }] = output;
   return {
     // Without a name of its own, a stack trace would show the whole data URL.
-    code: `${code}\n//# sourceURL=${url}\n`,
+    code: `${code}\n//# sourceURL=${url}?bundled\n`,
     sources: [realpathSync(file), ...found.sources, ...moduleIds.filter(isAbsolute)],
   };
 }
