@@ -19,12 +19,13 @@ function run(command) {
     Object.entries(process.env).filter(([name]) => !inherited.test(name)),
   );
   // Stdout is left to `npm pack`, whose callers read the tarball's name from it.
-  execSync(command, { cwd: root, env, stdio: ['ignore', 2, 2] });
+  execSync(command, { cwd: root, env, stdio: ['ignore', 'ignore', 'inherit'] });
 }
 
 const needed = Object.keys({ ...dependencies, ...devDependencies });
 if (!needed.every((name) => existsSync(join(root, 'node_modules', name, 'package.json')))) {
+  console.error('Installing dependencies…');
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
 }
-run('node node_modules/rolldown/bin/cli.mjs --config --logLevel warn');
+run('node node_modules/rolldown/bin/cli.mjs --config');
 chmodSync(join(root, 'dist/dogu.cjs'), 0o755);

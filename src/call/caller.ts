@@ -89,7 +89,9 @@ export function createCaller(catalog: Catalog, route: string): Caller {
       const code = error instanceof CallError ? error.code : 'tool_failed';
       return { code, message: mask(clean(messageOf(error))) };
     });
-    log.add(logEntry({ began, name, route, input, result, run }, mask ?? createMask([])));
+    // No tool's name starts with `_`: `dogu doctor` probes with such a name.
+    if (run || !name.startsWith('_'))
+      log.add(logEntry({ began, name, route, input, result, run }, mask ?? createMask([])));
     return 'json' in result
       ? result
       : { json: errorResult(result), error: result.code, attachments: [] };

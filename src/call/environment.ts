@@ -46,7 +46,7 @@ export function environmentReader({ root, folder }: Project): () => Promise<Envi
     const [first, now] = [await atStart, await read()];
     // Gemini CLI loads `.env` into its own environment once. Such a copy must not hide an edit.
     const get = (name: string): string | undefined =>
-      real[name] === first[name] ? now[name] : (real[name] ?? now[name]);
+      real[name] === first[name] || isUnset(name, real[name]) ? now[name] : real[name];
     return {
       get,
       of({ program, variables }, config) {
@@ -60,6 +60,11 @@ export function environmentReader({ root, folder }: Project): () => Promise<Envi
       },
     };
   };
+}
+
+/** An MCP host passes on a variable that it does not have as empty, or as the reference itself. */
+function isUnset(name: string, value: string | undefined): boolean {
+  return !value || value === `\${${name}}`;
 }
 
 async function parseDotenv(text: string | undefined): Promise<Variables> {

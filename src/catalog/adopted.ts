@@ -8,6 +8,7 @@ import { messageOf, type Problem } from '../tool/problem.ts';
 import { isObject, type Json } from '../tool/schema.ts';
 import { type Stamps, statIfAny, takeStamps } from '../tool/stamp.ts';
 import type { Tool } from '../tool/tool.ts';
+import { expandVariables } from './gemini-settings.ts';
 
 export interface Setup extends HandWritten {
   /** The settings file that names the commands. */
@@ -41,7 +42,7 @@ export async function discoverAdopted(setup: Setup, root: string): Promise<Adopt
   try {
     words = wordsOf(discoveryCommand, root);
     const program = { kind: 'adopted' as const, words: wordsOf(setup.callCommand, root) };
-    for (const declared of declarationsIn(await runBriefly(words, root))) {
+    for (const declared of unwrap(await printedBy(words, root))) {
       const name = isObject(declared) ? declared.name : undefined;
       try {
         if (typeof name !== 'string' || !API_NAME.test(name)) {
@@ -75,23 +76,19 @@ const UNTAGGED = {
 
 /** Splits a command as the host does. A program's path with a space in it stays whole. */
 function wordsOf(command: string, root: string): string[] {
-  const expanded = command.replace(
-    /\$(?:(\w+)|\{(\w+)(?::-([^}]*))?\})/g,
-    (written, bare?: string, braced?: string, otherwise?: string) =>
-      process.env[bare ?? braced ?? ''] ?? otherwise ?? written,
-  );
+  const expanded = expandVariables(command);
   if (statIfAny(resolve(root, expanded))?.isFile()) return [expanded];
   return parse(expanded).filter((word) => typeof word === 'string');
 }
 
-function declarationsIn(output: string): Json[] {
-  let printed: Json;
+/** Runs a discovery command. An error's message completes "It failed:". */
+export async function printedBy(words: string[], cwd: string): Promise<Json> {
+  const output = await runBriefly(words, cwd);
   try {
-    printed = JSON.parse(output.trim()) as Json;
+    return JSON.parse(output.trim()) as Json;
   } catch {
     throw new Error('what it printed is not JSON');
   }
-  return unwrap(printed);
 }
 
 function unwrap(value: Json): Json[] {

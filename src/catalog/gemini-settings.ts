@@ -29,6 +29,17 @@ export function handWrittenIn(settings: unknown): HandWritten | undefined {
   return { discoveryCommand, callCommand };
 }
 
+/** A setting with its `$NAME`, `${NAME}` and `${NAME:-default}` filled in, as the host does it. */
+export function expandVariables(setting: string): string {
+  return setting.replace(
+    /\$(?:(\w+)|\{(\w+)(?::-([^}]*))?\})/g,
+    (written, bare?: string, braced?: string, otherwise?: string) => {
+      const value = process.env[bare ?? braced ?? ''];
+      return value || (otherwise ?? value ?? written);
+    },
+  );
+}
+
 /** Whether a command is dogu's launcher, in a project, the home folder or `DOGU_HOME`. */
 export function isLauncher(command: string): boolean {
   const path = command.replace(/^["']|["']$/g, '');

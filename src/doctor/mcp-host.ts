@@ -1,13 +1,14 @@
 import type { Variables } from '../call/environment.ts';
 import { which } from '../call/launch/which.ts';
 import { isTrusted } from '../catalog/trust.ts';
+import { count } from '../cli/layout.ts';
 import type { Connection } from '../hosts/connections.ts';
 import { entryIn, wordsOf } from '../hosts/mcp-entry.ts';
 import { scopeOf, settingsOf } from '../hosts/scope.ts';
 import type { Host } from '../hosts/table.ts';
 import { variablesOf } from '../hosts/variables.ts';
 import type { JsonObject } from '../tool/schema.ts';
-import { count, type Finding, fault, note, ok, some } from './finding.ts';
+import { type Finding, fault, note, ok, some } from './finding.ts';
 import { reconnect, type Site, userFlag } from './site.ts';
 
 /** Starts the server from the entry that the host would use: the project's, or else the user's. */

@@ -1,9 +1,10 @@
 import { missingRequirements } from '../call/requirements.ts';
+import { count } from '../cli/layout.ts';
 import { staleSkills } from '../pack/stale.ts';
 import type { Catalog } from '../tool/catalog.ts';
 import { messageOf, type Problem } from '../tool/problem.ts';
 import type { Tool } from '../tool/tool.ts';
-import { count, type Finding, fault, note, ok, some } from './finding.ts';
+import { type Finding, fault, note, ok, some } from './finding.ts';
 import type { Site } from './site.ts';
 
 /** Whether each tool can be declared, built and started, and is current in its skills. */

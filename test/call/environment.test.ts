@@ -12,6 +12,8 @@ describe.each(PATHS)('%s', (path) => {
       https_proxy: 'proxy',
       PASSED: 'passed',
       BOTH: 'real',
+      FILED: '',
+      ABSENT: '${ABSENT}',
       DOGU_X: '1',
     };
     const { ws, call } = await host(

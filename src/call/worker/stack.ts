@@ -13,8 +13,8 @@ export function mapStackTraces(url: string): void {
   }
 
   Error.prepareStackTrace = (error, frames) => {
-    // oxlint-disable-next-line typescript/no-base-to-string -- V8 gives a frame its own toString.
     const lines = frames.map((frame) =>
+      // oxlint-disable-next-line typescript/no-base-to-string -- V8 gives a frame its own toString.
       String(frame).replace(/file:\S+\?bundled:(\d+):(\d+)/, original),
     );
     return [Error.prototype.toString.call(error), ...lines].join('\n    at ');

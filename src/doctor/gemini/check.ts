@@ -1,7 +1,8 @@
+import { count } from '../../cli/layout.ts';
 import { DISCOVERED } from '../../hosts/gemini-policy.ts';
 import { wordsOf } from '../../hosts/mcp-entry.ts';
 import { GEMINI } from '../../hosts/table.ts';
-import { count, type Finding, fault, ok } from '../finding.ts';
+import { type Finding, fault, ok } from '../finding.ts';
 import type { Declared } from '../handshake.ts';
 import { checkMcpHost, entryOf, mcpConnection } from '../mcp-host.ts';
 import type { Site } from '../site.ts';

@@ -1,9 +1,10 @@
 import { parse } from 'shell-quote';
-import { runBriefly } from '../../call/process/brief.ts';
+import { printedBy } from '../../catalog/adopted.ts';
+import { count } from '../../cli/layout.ts';
 import { NAME_LENGTH } from '../../tool/limits.ts';
 import { messageOf } from '../../tool/problem.ts';
 import { isObject, type Json, type JsonObject } from '../../tool/schema.ts';
-import { count, type Finding, fault, ok, some } from '../finding.ts';
+import { type Finding, fault, ok, some } from '../finding.ts';
 import type { Declared } from '../handshake.ts';
 import { userFlag } from '../site.ts';
 import type { HostCommand } from './keys.ts';
@@ -20,7 +21,7 @@ export async function checkDiscovery(command: HostCommand): Promise<Result> {
 
   let declarations: JsonObject[];
   try {
-    declarations = declarationsIn(await runBriefly(words, cwd));
+    declarations = declarationsIn(await printedBy(words, cwd));
   } catch (error) {
     const message = `Discovery failed, which stops Gemini CLI: ${messageOf(error)}.`;
     const fix = `Run ${text} by hand and mend it.`;
@@ -58,13 +59,7 @@ export async function checkDiscovery(command: HostCommand): Promise<Result> {
   return { findings, declared };
 }
 
-function declarationsIn(output: string): JsonObject[] {
-  let printed: Json;
-  try {
-    printed = JSON.parse(output.trim()) as Json;
-  } catch {
-    throw new Error('what it printed is not JSON');
-  }
+function declarationsIn(printed: Json): JsonObject[] {
   if (!Array.isArray(printed)) throw new Error('what it printed is not a JSON array');
   return printed
     .filter(isObject)

@@ -1,4 +1,4 @@
-import { isLauncher } from '../../catalog/gemini-settings.ts';
+import { expandVariables, isLauncher } from '../../catalog/gemini-settings.ts';
 import { commandsIn } from '../../hosts/adopt.ts';
 import { COMMAND_KEYS, type CommandKey, launcherKeys } from '../../hosts/native.ts';
 import { type Scope, settingsOf } from '../../hosts/scope.ts';
@@ -25,7 +25,7 @@ export function commandFor(key: CommandKey, site: Site): HostCommand | undefined
     if (written.trim() === '') return undefined;
     const cwd = site.root ?? process.cwd();
     return {
-      text: expand(written),
+      text: expandVariables(written),
       isLauncher: isLauncher(written),
       scope,
       file: settings.file,
@@ -69,12 +69,4 @@ function loneKey(scope: Scope, site: Site): Finding[] {
   if (ours.length !== 1) return [];
   const fix = `Remove the other command, then run dogu connect gemini${userFlag(scope)}.`;
   return [fault('one-key', `Only tools.${ours[0]} points at dogu's launcher.`, fix, { file })];
-}
-
-function expand(command: string): string {
-  return command.replace(
-    /\$(?:(\w+)|\{(\w+)(?::-([^}]*))?\})/g,
-    (written, bare?: string, braced?: string, otherwise?: string) =>
-      process.env[bare ?? braced ?? ''] || (otherwise ?? written),
-  );
 }
