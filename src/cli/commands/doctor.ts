@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { diagnose, type Section } from '../../doctor/diagnose.ts';
-import { count, type Finding } from '../../doctor/finding.ts';
+import { type Finding } from '../../doctor/finding.ts';
 import { mendAll } from '../../doctor/mend.ts';
-import { wrap } from '../layout.ts';
+import { count, wrap } from '../layout.ts';
 import { plain } from '../plain.ts';
 import { bold, dim, mark, print, printJson, shortPath } from '../style.ts';
 
