@@ -55,7 +55,12 @@ function program(name: string, input: string, plugins: Plugin[] = []): BuildOpti
 
 /** A program as one small file. */
 function whole({ output, ...input }: BuildOptions): BuildOptions {
-  const small = { codeSplitting: false, dynamicImportInCjs: false, minify: true, comments: false };
+  const small = {
+    codeSplitting: false,
+    dynamicImportInCjs: false,
+    minify: true,
+    comments: false,
+  };
   return { ...input, output: { ...output, ...small } };
 }
 

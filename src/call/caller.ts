@@ -13,7 +13,7 @@ import { openLog } from './log.ts';
 import { logEntry } from './log-entry.ts';
 import { clean } from './result/capture.ts';
 import { conclude, type Success } from './result/conclude.ts';
-import { createMask, type Mask } from './result/mask.ts';
+import { createMask, type Mask, NO_MASK } from './result/mask.ts';
 import { saveOutput } from './result/saved-output.ts';
 import { errorResult, type Failure } from './result/shape.ts';
 import { cancelled, type Run, supervise } from './run.ts';
@@ -59,15 +59,16 @@ export function createCaller(catalog: Catalog, route: string): Caller {
   async function call(
     name: string,
     input: string | JsonObject,
-    options: CallOptions,
+    { signal, onProgress }: CallOptions,
   ): Promise<Outcome> {
     const began = Date.now();
     const environment = await readEnvironment();
-    let mask: Mask | undefined;
+    let mask = NO_MASK;
+    let tool: Tool | undefined;
     let run: Run | undefined;
 
     async function attempt(): Promise<Success | Failure> {
-      const tool = await findTool(catalog, name);
+      tool = await findTool(catalog, name);
       mask = maskFor(tool, environment);
       const config = await catalog.config();
       const bounds = { root: project.root, paths: config.paths };
@@ -76,8 +77,8 @@ export function createCaller(catalog: Catalog, route: string): Caller {
       const save = () => saveOutput(project.cache, name);
       await gate.enter();
       try {
-        if (closed || options.signal?.aborted) throw cancelled();
-        run = await supervise(tool, start, { ...options, mask, save, cancels });
+        if (closed || signal?.aborted) throw cancelled();
+        run = await supervise(tool, start, { mask, save, cancels, signal, onProgress });
       } finally {
         gate.leave();
       }
@@ -85,13 +86,13 @@ export function createCaller(catalog: Catalog, route: string): Caller {
     }
 
     const result = await attempt().catch((error: unknown): Failure => {
-      mask ??= maskFor(undefined, environment);
+      mask = maskFor(tool, environment);
       const code = error instanceof CallError ? error.code : 'tool_failed';
       return { code, message: mask(clean(messageOf(error))) };
     });
     // No tool's name starts with `_`: `dogu doctor` probes with such a name.
-    if (run || !name.startsWith('_'))
-      log.add(logEntry({ began, name, route, input, result, run }, mask ?? createMask([])));
+    const facts = { began, ended: Date.now(), name, route, input, result, run, mask };
+    if (run || !name.startsWith('_')) log.add(() => logEntry(facts));
     return 'json' in result
       ? result
       : { json: errorResult(result), error: result.code, attachments: [] };

@@ -32,33 +32,41 @@ export function environmentReader({ root, folder }: Project): () => Promise<Envi
   const real = { ...process.env } as Variables;
   const names = new Set(Object.values(BASE).join(' ').split(' '));
   // Upper case, since proxies are named in either case and Windows has `Path`.
-  const base = Object.fromEntries(
-    Object.entries(real).filter(([name]) => names.has(name.toUpperCase())),
-  );
+  const passed = Object.entries(real).filter(([name]) => names.has(name.toUpperCase()));
+  const base = { LANG: 'C.UTF-8', ...Object.fromEntries(passed) };
   const file = join(root, '.env');
-  const read = whileUnchanged(() => ({
-    paths: [file],
-    value: parseDotenv(folder && readTextIfAny(file)),
-  }));
-  const atStart = read();
+  let atStart: Promise<Variables> | undefined;
+  const read = whileUnchanged(() => {
+    const now = parseDotenv(folder && readTextIfAny(file));
+    atStart ??= now;
+    const value = Promise.all([atStart, now]).then(([first, filed]) =>
+      combine(real, base, first, filed),
+    );
+    return { paths: [file], value };
+  });
+  void read();
+  return read;
+}
 
-  return async () => {
-    const [first, now] = [await atStart, await read()];
-    // Gemini CLI loads `.env` into its own environment once. Such a copy must not hide an edit.
-    const get = (name: string): string | undefined =>
-      real[name] === first[name] || isUnset(name, real[name]) ? now[name] : real[name];
-    return {
-      get,
-      of({ program, variables }, config) {
-        if (program.kind === 'adopted') return real;
-        const env: Variables = { LANG: 'C.UTF-8', ...base };
-        for (const name of [...config.env, ...variables.map((variable) => variable.name)]) {
-          const value = get(name);
-          if (value !== undefined) env[name] = value;
-        }
-        return env;
-      },
-    };
+function combine(
+  real: Variables,
+  base: Variables,
+  first: Variables,
+  filed: Variables,
+): Environment {
+  // Gemini CLI loads `.env` into its own environment once. Such a copy must not hide an edit.
+  const get = (name: string): string | undefined =>
+    real[name] === first[name] || isUnset(name, real[name]) ? filed[name] : real[name];
+  return {
+    get,
+    of({ program, variables }, config) {
+      if (program.kind === 'adopted') return real;
+      const names = [...config.env, ...variables.map(({ name }) => name)];
+      const given = names
+        .map((name) => [name, get(name)])
+        .filter(([, value]) => value !== undefined);
+      return given.length === 0 ? base : { ...base, ...Object.fromEntries(given) };
+    },
   };
 }
 

@@ -8,16 +8,18 @@ import type { Run } from './run.ts';
 
 export interface Facts {
   began: number;
+  ended: number;
   name: string;
   route: string;
   input: string | JsonObject;
   result: Success | Failure;
   run: Run | undefined;
+  mask: Mask;
 }
 
 const FIELD_BYTES = 2048;
 
-export function logEntry({ began, name, route, input, result, run }: Facts, mask: Mask): LogEntry {
+export function logEntry({ began, ended, name, route, input, result, run, mask }: Facts): LogEntry {
   const failure = 'code' in result ? result : undefined;
   // What a function prints beside its answer is its log.
   const printed = run && 'reply' in run.ending && run.ending.reply !== 'none' ? [run.stdout] : [];
@@ -27,10 +29,14 @@ export function logEntry({ began, name, route, input, result, run }: Facts, mask
     tool: mask(name).slice(0, 100),
     route,
     arguments: shown(input, mask),
-    duration_ms: Date.now() - began,
+    duration_ms: ended - began,
     outcome: failure?.code ?? 'ok',
     message: failure && endsOf({ head: failure.message }, FIELD_BYTES),
-    stderr: streams.map((stream) => endsOf(stream, FIELD_BYTES)).join('') || undefined,
+    stderr:
+      streams
+        .filter(({ head }) => head)
+        .map((stream) => endsOf(stream, FIELD_BYTES))
+        .join('') || undefined,
   };
 }
 

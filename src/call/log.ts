@@ -5,7 +5,8 @@ import type { Project } from '../tool/catalog.ts';
 import type { LogEntry } from '../tool/outcome.ts';
 
 const FILE_BYTES = 2 * 2 ** 20;
-const GATHER_MS = 2;
+const BURST_MS = 2;
+const GATHER_MS = 20;
 const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW } = constants;
 
 /** The older file, then the one in use. */
@@ -14,22 +15,21 @@ export function logFiles({ cache }: Project): [string, string] {
 }
 
 export interface Log {
-  add(entry: LogEntry): void;
+  add(entry: () => LogEntry): void;
   flush(): void;
 }
 
 /** An entry is written at once, except in a burst of calls, whose entries are written together. */
 export function openLog(project: Project): Log {
   const [older, current] = logFiles(project);
-  let entries: LogEntry[] = [];
+  let entries: (() => LogEntry)[] = [];
   let timer: NodeJS.Timeout | undefined;
-  let writtenAt = 0;
+  let addedAt = 0;
 
   function flush(): void {
     clearTimeout(timer);
     timer = undefined;
-    writtenAt = Date.now();
-    const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+    const lines = entries.map((entry) => `${JSON.stringify(entry())}\n`).join('');
     entries = [];
     try {
       if (lines) append(lines);
@@ -52,8 +52,10 @@ export function openLog(project: Project): Log {
   return {
     add(entry) {
       entries.push(entry);
-      if (Date.now() - writtenAt >= GATHER_MS) flush();
+      const now = Date.now();
+      if (now - addedAt > BURST_MS) flush();
       else timer ??= setTimeout(flush, GATHER_MS);
+      addedAt = now;
     },
     flush,
   };

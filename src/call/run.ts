@@ -67,6 +67,8 @@ export async function supervise(
     capture.write(data);
     if (bytes > OUTPUT_BYTES) stop(tooMuch(tool));
   };
+  // The tool gets going first, and the rest is set up while it works.
+  const starting = start({ stdout: sink(stdout), stderr: sink(stderr), reply: sink(reply) });
   const cancel = (): void => stop(cancelled());
   const limit = setTimeout(
     () => stop(tooSlow(tool)),
@@ -75,7 +77,7 @@ export async function supervise(
   cancels.add(cancel);
   signal?.addEventListener('abort', cancel);
   try {
-    running = await start({ stdout: sink(stdout), stderr: sink(stderr), reply: sink(reply) });
+    running = await starting;
     if (stopped) running.stop();
     const ending = await running.ended;
     return { ending, stopped, stdout: stdout.end(), stderr: stderr.end(), reply: reply.end() };

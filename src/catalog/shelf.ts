@@ -27,6 +27,7 @@ export function openShelf(folder: string, personal: boolean): Shelf {
   });
   let cards = new Map(store.read<[string, Card][]>('catalog'));
   let secrets: string[] | undefined;
+  const tools = new WeakMap<Card, Tool>();
   const bundles = new Map<string, Bundle>();
   let turn: Promise<unknown> = Promise.resolve();
 
@@ -61,7 +62,10 @@ export function openShelf(folder: string, personal: boolean): Shelf {
     if (typeof entry !== 'string') return entry;
     const card = cards.get(entry);
     if (!card) return { file: entry, line: 1, message: 'This file was removed a moment ago.' };
-    return 'problem' in card ? card.problem : { ...card.declaration, name, file: entry, personal };
+    if ('problem' in card) return card.problem;
+    const tool = tools.get(card) ?? { name, file: entry, personal, ...card.declaration };
+    tools.set(card, tool);
+    return tool;
   }
 
   async function bundle({ name, file }: Tool): Promise<string> {

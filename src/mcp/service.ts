@@ -1,23 +1,15 @@
-import {
-  type CallToolResult,
-  type JSONRPCRequest,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
-  type ServerContext,
-} from '@modelcontextprotocol/server';
+import { type CallToolResult, type JSONRPCRequest, Server } from '@modelcontextprotocol/server';
 import { version } from '../../package.json' with { type: 'json' };
 import type { Caller } from '../call/caller.ts';
 import type { Catalog } from '../tool/catalog.ts';
-import type { JsonObject } from '../tool/schema.ts';
-import { throttleProgress } from './progress.ts';
-import { toolResult } from './result.ts';
+import { answerCall, type Exchange } from './call.ts';
 import { watchToolList } from './tool-list.ts';
 
 /** A catalog's tools in MCP's terms, whatever carries the messages. */
 export interface Service {
   /** The SDK takes one server for each stdio connection, and one for each HTTP request. */
   createServer(canNotify: boolean): Server;
+  call: (request: JSONRPCRequest, exchange: Exchange) => Promise<CallToolResult>;
   /** Resolves when the requests now under way have their answers. */
   answered(): Promise<unknown>;
   /** Ends the watching, the calls and the workers. */
@@ -35,46 +27,25 @@ export function createService(catalog: Catalog, caller: Caller, onChange: () => 
     return answer;
   }
 
+  const call: Service['call'] = (request, exchange) => track(answerCall(caller, request, exchange));
+
   function createServer(canNotify: boolean): Server {
     const capabilities = { tools: { listChanged: canNotify && catalog.sources !== undefined } };
     const server = new Server({ name: 'dogu', version }, { capabilities });
     server.setRequestHandler('tools/list', async () => ({ tools: await track(list.read()) }));
     // A handler gets arguments that the SDK has checked and copied. Middleware gets them as they
     // came, so a bad call has the same answer as on every other route.
-    server.use('tools/call', (request, context) => track(call(caller, request, context)));
+    server.use('tools/call', (request, { mcpReq }) => call(request, mcpReq));
     return server;
   }
 
   return {
     createServer,
+    call,
     answered: () => Promise.allSettled(underWay),
     close() {
       list.close();
       return caller.close();
     },
   };
-}
-
-async function call(
-  caller: Caller,
-  { params = {} }: JSONRPCRequest,
-  { mcpReq: { signal, notify, _meta } }: ServerContext,
-): Promise<CallToolResult> {
-  if (typeof params.name !== 'string') {
-    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Give the tool as "params.name".');
-  }
-  const progressToken = _meta?.progressToken;
-  const progress =
-    progressToken === undefined
-      ? undefined
-      : throttleProgress((step) => {
-          // A client that has gone needs no progress.
-          notify({ method: 'notifications/progress', params: { progressToken, ...step } }).catch(
-            () => {},
-          );
-        });
-  const input = (params.arguments ?? {}) as JsonObject;
-  const outcome = await caller.call(params.name, input, { signal, onProgress: progress?.report });
-  progress?.stop();
-  return toolResult(outcome);
 }

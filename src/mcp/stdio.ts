@@ -2,6 +2,7 @@ import type { Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Caller } from '../call/caller.ts';
 import type { Catalog } from '../tool/catalog.ts';
+import { directCalls } from './direct-calls.ts';
 import { lineTransport } from './line-transport.ts';
 import { createService } from './service.ts';
 import { withSmallHeap } from './small-heap.ts';
@@ -20,9 +21,17 @@ export async function serveOverStdio(catalog: Catalog, caller: Caller): Promise<
   const service = createService(catalog, withSmallHeap(caller), () => {
     server?.sendToolListChanged().catch(() => {});
   });
-  const connection = serveStdio(() => (server = service.createServer(true)), {
-    transport: lineTransport(stdin, stdout),
-  });
+  const wire = lineTransport(stdin, stdout);
+  let direct: ReturnType<typeof directCalls> | undefined;
+  const connection = serveStdio(
+    ({ era }) => {
+      if (era === 'legacy') direct = directCalls(service, wire);
+      return (server = service.createServer(true));
+    },
+    { transport: wire },
+  );
+  const toSdk = wire.onmessage;
+  wire.onmessage = (message) => direct?.(message) || toSdk?.(message);
 
   const hostLeft = new Promise<void>((left) => {
     stdout.on('error', () => left());

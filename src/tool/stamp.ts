@@ -1,4 +1,4 @@
-import { type Stats, statSync } from 'node:fs';
+import { existsSync, type Stats, statSync } from 'node:fs';
 
 /** Paths, each with the state that it had when something was made from it. */
 export type Stamps = [path: string, stamp: string][];
@@ -21,7 +21,8 @@ export function takeStamps(paths: Iterable<string>, readAt: number): Stamps {
 }
 
 export function unchanged(stamps: Stamps, look: (path: string) => string = stampOf): boolean {
-  return stamps.every(([path, stamp]) => look(path) === stamp);
+  // Node takes twice as long to fail a `stat`.
+  return stamps.every(([path, stamp]) => (stamp ? look(path) === stamp : !existsSync(path)));
 }
 
 /** Keeps what `read` gives until one of the paths that it names changes. */

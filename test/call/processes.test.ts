@@ -31,6 +31,7 @@ describe.each(PATHS)('%s', (path) => {
         'late.ts': ts(
           `setTimeout(() => { throw new Error('from a timer'); }); await new Promise(() => {});`,
         ),
+        'after.ts': ts(`setImmediate(() => { throw new Error('too late'); }); return [1];`),
         'leave.py': py('leave', `raise SystemExit("no such table")`),
         'crash.sh': sh('kill -SEGV $$'),
         'grep.sh': sh('echo none; echo careful >&2; exit 1', '@exit 1'),
@@ -44,6 +45,7 @@ describe.each(PATHS)('%s', (path) => {
     });
     expect(await call('done')).toEqual({ output: 'all said\n' });
     expect((await call('late')).error.message).toBe('from a timer');
+    expect(await call('after')).toEqual([1]);
     expect((await call('leave')).error.message).toBe(
       'leave failed with exit code 1: no such table',
     );

@@ -12,7 +12,7 @@ export interface Command {
   env: Variables;
 }
 
-const NODE_WORKER = join(import.meta.dirname, 'worker.cjs');
+const NODE_WORKER = [process.execPath, join(import.meta.dirname, 'worker.cjs')];
 const PYTHON_WORKER = join(import.meta.dirname, 'worker.py');
 const PYTHON_ENV = { PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8', PYTHONUNBUFFERED: '1' };
 // Only `--script` honours the whole block, its package index included, but `uv run --script`
@@ -27,7 +27,7 @@ export function interpreterFor(tool: Tool, env: Variables, project: Project): Co
   switch (program.kind) {
     case 'node-function':
     case 'node-script':
-      return { words: [process.execPath, NODE_WORKER], env };
+      return { words: NODE_WORKER, env };
     case 'python-function':
     case 'python-script': {
       const python = pythonFor(program.python, file, env, project);

@@ -15,21 +15,22 @@ import { scriptCommand } from './script.ts';
 export async function starterFor(
   tool: Tool,
   args: JsonObject,
-  env: Variables,
+  variables: Variables,
   catalog: Catalog,
   pool: Pool,
 ): Promise<(sinks: Sinks) => Promise<Running>> {
   const cwd = catalog.project.root;
-  const interpreter = interpreterFor(tool, env, catalog.project);
-  const lacking = unmet(tool, interpreter.env, cwd);
+  const interpreter = interpreterFor(tool, variables, catalog.project);
+  const { words, env } = interpreter;
+  const lacking = unmet(tool, env, cwd);
   if (lacking.length > 0) throw new CallError('missing_requirement', lacking.join(' '));
 
   const setup = await setupFor(tool, catalog);
   const input = JSON.stringify(args);
-  if (setup?.function) return (sinks) => pool.run({ ...interpreter, cwd, setup }, input, sinks);
+  if (setup?.function) return (sinks) => pool.run({ words, env, cwd, setup }, input, sinks);
   // A wrapped program has its arguments in its words, and one like `grep` would search its stdin.
   const stdin = tool.program.kind === 'command' ? undefined : `${input}\n`;
-  return (sinks) =>
+  return async (sinks) =>
     runScript({ ...scriptCommand(tool, interpreter, args), cwd, setup }, stdin, sinks);
 }
 

@@ -67,7 +67,8 @@ export function createCapture(mask: Mask, { save, onText }: CaptureOptions = {})
       pending = held;
     },
     end() {
-      keep(mask(clean(pending + (decoder?.end() ?? ''))));
+      if (!decoder) return captured;
+      keep(mask(clean(pending + decoder.end())));
       pending = '';
       captured.saved?.close();
       return captured;

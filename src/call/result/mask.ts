@@ -11,7 +11,7 @@ const LONGEST_SPELLING = 12;
 const LONGEST_PIECE = 256;
 const SHORT_ESCAPES: Record<string, string> = { '\t': 't', '\b': 'b', '\f': 'f' };
 
-const NO_MASK: Mask = Object.assign((text: string) => text, {
+export const NO_MASK: Mask = Object.assign((text: string) => text, {
   reach: 0,
   safeCut: (text: string) => text.length,
 });

@@ -2,6 +2,7 @@
 import { readSync, writeFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { Socket } from 'node:net';
+import { StringDecoder } from 'node:string_decoder';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { messageOf } from '../../tool/problem.ts';
@@ -57,16 +58,19 @@ function runScript(): void {
 }
 
 function serve(): void {
-  const channel = new Socket({ fd: CHANNEL });
-  let parts: Buffer[] = [];
+  const buffer = Buffer.allocUnsafe(65_536);
+  const callback = (size: number): void => receive(buffer.subarray(0, size));
+  // `onread` spares each call the cost of a stream.
+  const channel = new Socket({ fd: CHANNEL, onread: { buffer, callback } } as object);
+  const decoder = new StringDecoder();
+  let input = '';
   function receive(data: Buffer): void {
-    parts.push(data);
+    input += decoder.write(data);
     if (data.at(-1) !== 0x0a) return;
-    const input = Buffer.concat(parts).toString();
-    parts = [];
     void call(input).then((reply) => channel.write(frame(reply)));
+    input = '';
   }
-  channel.on('data', receive).on('close', () => process.exit());
+  channel.resume().on('close', () => process.exit());
   // An error thrown from a timer or an event ends the call as any other does.
   process.on('uncaughtException', (error) => channel.end(frame(failure(error), true)));
   receive(early);

@@ -123,7 +123,7 @@ function waitIn(waiting: Set<() => void>): Promise<void> {
 }
 
 function sameSpec(a: Spec, b: Spec): boolean {
-  const settings = ({ words, env, setup }: Spec): string =>
-    JSON.stringify([words, env, setup.function]);
-  return a.setup.url === b.setup.url && settings(a) === settings(b);
+  const same = (one: object, other: object): boolean =>
+    one === other || JSON.stringify(one) === JSON.stringify(other);
+  return a.setup.url === b.setup.url && same(a.env, b.env) && same(a.words, b.words);
 }

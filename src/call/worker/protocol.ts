@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../../tool/outcome.ts';
 
 // A worker talks to dogu on descriptor 3. It reads a `Setup` line, and then one line of arguments
-// for each call. It answers with a `Header` line and `bytes` bytes of body. A script runs once and
+// for each call. It answers with a `Header` line, in ASCII, and `bytes` bytes of body. A script runs once and
 // exits, and answers only to say that it lacks a module.
 
 export interface Setup {

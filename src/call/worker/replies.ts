@@ -6,24 +6,25 @@ export function replyReader(
   onReply: (header: Header) => void,
   onGarbage?: () => void,
 ): (data: Buffer) => void {
-  let line: Buffer[] = [];
+  let line = '';
   let header: Header | undefined;
-  return (data) => {
-    let body = data;
+  return function read(data) {
+    let from = 0;
     if (!header) {
-      const end = data.indexOf('\n');
-      line.push(end < 0 ? data : data.subarray(0, end));
-      if (end < 0) return;
-      header = parseHeader(Buffer.concat(line).toString());
-      line = [];
+      from = data.indexOf(0x0a) + 1;
+      line += data.toString('latin1', 0, from || data.length);
+      if (from === 0) return;
+      header = parseHeader(line);
+      line = '';
       if (!header) return onGarbage?.();
-      body = data.subarray(end + 1);
     }
-    onBody(body);
-    header.bytes -= body.length;
+    const to = Math.min(data.length, from + header.bytes);
+    onBody(data.subarray(from, to));
+    header.bytes -= to - from;
     if (header.bytes > 0) return;
     onReply(header);
     header = undefined;
+    if (to < data.length) read(data.subarray(to));
   };
 }
 

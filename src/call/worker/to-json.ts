@@ -12,5 +12,5 @@ export function toJson(value: unknown): string {
   }) as string | undefined;
   if (json === undefined)
     throw new Error(`The tool returned a ${typeof value}, which JSON cannot carry.`);
-  return json.replace(MARKED, '$1');
+  return json.includes(MARK) ? json.replace(MARKED, '$1') : json;
 }

@@ -1,6 +1,6 @@
 import { type Stamps, takeStamps, unchanged } from '../../tool/stamp.ts';
 import type { Command } from '../launch/interpreter.ts';
-import { outputRead, startGroup } from '../process/group.ts';
+import { startGroup } from '../process/group.ts';
 import type { Ending, Running, Sinks } from '../run.ts';
 import type { Header, Setup } from './protocol.ts';
 import { replyReader } from './replies.ts';
@@ -22,7 +22,7 @@ export interface Worker {
 }
 
 export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
-  let current: { sinks: Sinks; end(ending: Ending): void } | undefined;
+  let current: { sinks: Sinks; end(ending: Ending): void; answered?: true } | undefined;
   let fit = true;
   let stamps: Stamps = [];
   let calledAt = Date.now();
@@ -47,20 +47,19 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
     current = undefined;
   }
 
-  async function replied({ reply, spent, sources }: Header): Promise<void> {
+  function replied({ reply, spent, sources }: Header): void {
     if (sources) stamps = [...stamps, ...takeStamps(sources, calledAt)];
     if (spent) fit = false;
-    await outputRead();
-    finish({ reply });
+    // An error from a timer can follow the answer, and changes nothing about it.
+    if (!current || current.answered) return;
+    current.answered = true;
+    // What was printed before the answer is read in this same turn of the event loop.
+    setImmediate(finish, { reply });
   }
 
   group.channel?.on(
     'data',
-    replyReader(
-      (data) => current?.sinks.reply(data),
-      (header) => void replied(header),
-      stop,
-    ),
+    replyReader((data) => current?.answered || current?.sinks.reply(data), replied, stop),
   );
   group.channel?.write(`${JSON.stringify(setup)}\n`);
   return {

@@ -17,7 +17,7 @@ export async function bundleTool(file: string): Promise<{ code: string; sources:
   const folder = dirname(file);
   const url = pathToFileURL(file).href;
   const tsconfig = readTsconfig(file, new Map());
-  const found = { sources: [file, ...tsconfig.sources], missing: [] as string[] };
+  const found = { sources: [file], missing: [] as string[] };
   const { output } = await build({
     input: file,
     cwd: folder,
@@ -42,6 +42,9 @@ export async function bundleTool(file: string): Promise<{ code: string; sources:
   });
   if (found.missing[0]) throw new CallError('missing_requirement', found.missing[0]);
   const [{ code, moduleIds }] = output;
+  // A tsconfig bears on imports, classes and JSX. Without these, no call need look for one.
+  const isPlain = found.sources.length === 1 && !file.endsWith('x') && !/\bclass\b/.test(code);
+  if (!isPlain) found.sources.push(...tsconfig.sources);
   return {
     // Without a name of its own, a stack trace would show the whole data URL.
     code: `${code}\n//# sourceURL=${url}?bundled\n`,
