@@ -1,4 +1,5 @@
 import type { Json, JsonObject, Schema } from './schema.ts';
+import type { Signature } from './signature.ts';
 
 /** What a file says about itself. Plain data, so that it can be cached and packed. */
 export interface Declaration {
@@ -39,7 +40,7 @@ export type Program =
   | { kind: 'node-function' }
   /** A TypeScript script, which Node cannot run as it stands. */
   | { kind: 'node-script' }
-  | { kind: 'python-function'; function: string; python: Python }
+  | { kind: 'python-function'; function: string; signature: Signature; python: Python }
   | { kind: 'python-script'; python: Python }
   /** Runs as `...interpreter FILE`. A compiled program has no interpreter. */
   | { kind: 'script'; interpreter: string[] }
@@ -51,7 +52,7 @@ export type Python =
   /** The project's `.venv`, then an active environment, then PATH. */
   | { from: 'project' }
   /** The file has a PEP 723 block. */
-  | { from: 'uv'; requiresPython?: string }
+  | { from: 'uv' }
   /** The shebang names one particular interpreter. */
   | { from: 'shebang'; interpreter: string[] };
 

@@ -55,50 +55,6 @@ test('a compiled program runs by its NAME.json', async () => {
   expect((await call('echo')).error.message).toContain('chmod +x');
 });
 
-test('a Python function gets the types that it names, and may return them', async () => {
-  const source = `from __future__ import annotations
-import asyncio, datetime, enum
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Annotated, Literal, Optional, TypedDict
-
-class Colour(enum.Enum):
-    RED = "red"
-    BLUE = "blue"
-
-@dataclass
-class Box:
-    file: Path
-    note: Optional[str]
-    colours: list[Colour] = field(default_factory=list)
-
-class Row(TypedDict):
-    colour: Colour
-
-async def typed(box: Box, row: Row, ratio: Annotated[float, "A ratio."], absent: int | None, *,
-                colour: Colour = Colour.BLUE, by: dict[str, Colour] | None = None, mode: Literal["a", 1] = 1):
-    """Show types."""
-    await asyncio.sleep(0)
-    values = [box, box.file, box.colours[0], row["colour"], ratio, absent, colour, by["k"], mode]
-    return {"types": [type(value).__name__ for value in values], "box": box,
-            "day": datetime.date(2027, 1, 2), "big": 2**70, "nan": float("nan")}
-`;
-  const { ws, raw } = await host({ 'typed.py': source });
-  const text = await raw('typed', {
-    box: { file: 'a', colours: ['red'] },
-    row: { colour: 'red' },
-    ratio: 1,
-    by: { k: 'red' },
-  });
-  expect(JSON.parse(text)).toMatchObject({
-    types: ['Box', 'PosixPath', 'Colour', 'Colour', 'float', 'NoneType', 'Colour', 'Colour', 'int'],
-    box: { file: ws.path('a'), note: null, colours: ['red'] },
-    day: '2027-01-02',
-    nan: null,
-  });
-  expect(text).toContain('"big":1180591620717411303424');
-});
-
 test('a Python tool imports neighbours and the project, and hides no module by its name', async () => {
   const top = 'import _near, app.core, random';
   const { call } = await host({

@@ -221,7 +221,7 @@ test.for([
   ],
   [
     '# /// script\n# requires-python = ">=3.11"\n# dependencies = [\n#   "rich",\n# ]\n# ///',
-    { from: 'uv', requiresPython: '>=3.11' },
+    { from: 'uv' },
   ],
 ])('picks the Python for %j', async ([top, python]: [string, object]) => {
   const { description, program } = await declareOne('f.py', `${top}\n# Do it.\nprint(1)\n`);

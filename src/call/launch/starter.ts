@@ -44,7 +44,7 @@ async function setupFor(tool: Tool, catalog: Catalog): Promise<Setup | undefined
     case 'node-script':
       return { file, url: await catalog.moduleUrl(tool) };
     case 'python-function':
-      return { file, root, function: program.function };
+      return { file, root, function: program.function, signature: program.signature };
     case 'python-script':
       return { file, root };
     default:

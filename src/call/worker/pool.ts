@@ -123,7 +123,12 @@ function waitIn(waiting: Set<() => void>): Promise<void> {
 }
 
 function sameSpec(a: Spec, b: Spec): boolean {
-  const same = (one: object, other: object): boolean =>
+  const same = (one?: object, other?: object): boolean =>
     one === other || JSON.stringify(one) === JSON.stringify(other);
-  return a.setup.url === b.setup.url && same(a.env, b.env) && same(a.words, b.words);
+  return (
+    a.setup.url === b.setup.url &&
+    same(a.setup.signature, b.setup.signature) &&
+    same(a.env, b.env) &&
+    same(a.words, b.words)
+  );
 }

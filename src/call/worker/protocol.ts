@@ -1,4 +1,5 @@
 import type { ErrorCode } from '../../tool/outcome.ts';
+import type { Signature } from '../../tool/signature.ts';
 
 // A worker talks to dogu on descriptor 3. It reads a `Setup` line, and then one line of arguments
 // for each call. It answers with a `Header` line, in ASCII, and `bytes` bytes of body. A script runs once and
@@ -12,6 +13,8 @@ export interface Setup {
   function?: string;
   /** Python: a further folder to import from. */
   root?: string;
+  /** Python: the types that the function takes. */
+  signature?: Signature;
 }
 
 export interface Header {

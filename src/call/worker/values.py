@@ -4,96 +4,99 @@ from __future__ import annotations
 
 import json
 import os
-import sys
+import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import ModuleType
     from typing import Any
 
+    Shape = dict[str, Any]  # See signature.ts.
 
-def revive(value: Any, hint: Any) -> Any:
-    """Turns a JSON value into the type that an annotation names."""
-    if value is None or hint is None or hint in (str, bool):
-        return value
-    if hint in (int, float):
-        return hint(value) if type(value) in (int, float) else value
-    import dataclasses, datetime, enum, pathlib, typing
-
-    origin, parts = typing.get_origin(hint) or hint, typing.get_args(hint)
-    if hasattr(hint, "__supertype__") or type(hint).__name__ == "TypeAliasType":
-        return revive(value, getattr(hint, "__supertype__", None) or hint.__value__)
-    if origin is typing.Union or getattr(origin, "__name__", "") == "UnionType":
-        return revive_union(value, parts)
-    if not isinstance(origin, type):
-        return revive(value, parts[0]) if parts and origin is not typing.Literal else value
-    if hasattr(hint, "__metadata__"):
-        return revive(value, parts[0])
-    if issubclass(origin, (enum.Enum, pathlib.PurePath)):
-        return origin(value)
-    if issubclass(origin, (datetime.date, datetime.time)):
-        return origin.fromisoformat(str(value).replace("Z", "+00:00"))
-    if isinstance(value, list):
-        fixed = origin is tuple and parts and parts[-1] is not Ellipsis
-        hints = parts if fixed else (parts[:1] or (None,)) * len(value)
-        items = [revive(item, part) for item, part in zip(value, hints)]
-        return origin(items) if origin in (tuple, set, frozenset) else items
-    if not isinstance(value, dict):
-        return value
-    if parts:
-        return {key: revive(item, parts[-1]) for key, item in value.items()}
-    fields = hints_of(origin)
-    members = {key: revive(item, fields.get(key)) for key, item in value.items()}
-    if not dataclasses.is_dataclass(origin):
-        return members
-    return origin(**with_none(members, origin))
+ANY = {"as": "Any"}
+SEQUENCES = {"list": list, "set": set, "frozenset": frozenset, "tuple": tuple, "row": tuple}
+JSON_TYPES = {
+    **dict.fromkeys(("str", "Path", "date", "datetime"), (str,)),
+    **dict.fromkeys(SEQUENCES, (list,)),
+    **dict.fromkeys(("dict", "fields"), (dict,)),
+    **{"int": (int,), "float": (int, float), "bool": (bool,), "None": (type(None),)},
+}
+# These take values that are meant for another member of their union.
+GREEDY = ("Any", "Path", "float")
 
 
-def revive_union(value: Any, parts: tuple[Any, ...]) -> Any:
-    if type(value) in parts:
-        return value
-    for part in parts:
-        try:
-            revived = revive(value, part)
-        except (TypeError, ValueError):
-            continue
-        if revived is not value:
-            return revived
-    return value
+class Types:
+    """Builds the values of one tool's types."""
+
+    def __init__(self, module: ModuleType, named: dict[str, Shape]) -> None:
+        self.module, self.named = module, named
+
+    def build(self, value: Any, shape: Shape) -> Any:
+        shape = self.resolve(shape)
+        kind = shape["as"]
+        if kind == "union":
+            fitting = [self.resolve(one) for one in shape["members"] if self.fits(value, one)]
+            return self.build(value, min(fitting, key=lambda one: one["as"] in GREEDY, default=ANY))
+        if not has_type(value, kind):
+            return value
+        if kind in SEQUENCES:
+            return SEQUENCES[kind](self.build(*part) for part in parts(value, shape))
+        if kind in ("dict", "fields"):
+            built = dict(zip(value, (self.build(*part) for part in parts(value, shape))))
+            members = {**dict.fromkeys(shape.get("none", ())), **built}
+            return getattr(self.module, shape["class"])(**members) if "class" in shape else members
+        if "class" in shape:
+            return getattr(self.module, shape["class"])(value)
+        return scalar(value, kind)
+
+    def fits(self, value: Any, shape: Shape) -> bool:
+        shape = self.resolve(shape)
+        kind = shape["as"]
+        if kind == "union":
+            return any(self.fits(value, member) for member in shape["members"])
+        if kind == "choice":
+            return any(type(one) is type(value) and one == value for one in shape["values"])
+        if not has_type(value, kind):
+            return False
+        if kind in ("date", "datetime"):
+            return bool(re.match(r"\d{4}-\d\d-\d\d" + ("$" if kind == "date" else ""), value))
+        if kind == "row" and len(value) != len(shape["members"]):
+            return False
+        if kind == "fields" and not {*shape.get("required", ())} <= {*value} <= {*shape["fields"]}:
+            return False
+        return all(self.fits(*part) for part in parts(value, shape))
+
+    def resolve(self, shape: Shape) -> Shape:
+        return self.resolve(self.named[shape["name"]]) if shape["as"] == "named" else shape
 
 
-def hints_of(owner: Any) -> dict[str, Any]:
-    """Each annotation alone, so that one that cannot be evaluated spoils no other."""
-    hints = {}
-    for part in reversed(getattr(owner, "__mro__", [owner])):
-        for name, hint in getattr(part, "__annotations__", {}).items():
-            is_plain = isinstance(hint, type) and not hasattr(hint, "__args__")
-            hints[name] = hint if is_plain else evaluate(hint, part)
-    return hints
+def has_type(value: Any, kind: str) -> bool:
+    return kind not in JSON_TYPES or type(value) in JSON_TYPES[kind]
 
 
-def evaluate(hint: Any, owner: Any) -> Any:
-    import typing
+def parts(value: Any, shape: Shape) -> list[tuple[Any, Shape]]:
+    """What a list or an object holds, each with its own shape."""
+    if shape["as"] == "row":
+        return list(zip(value, shape["members"] + [ANY] * len(value)))
+    if shape["as"] == "fields":
+        return [(item, shape["fields"].get(key, ANY)) for key, item in value.items()]
+    if "of" not in shape:
+        return []
+    return [(item, shape["of"]) for item in (value.values() if type(value) is dict else value)]
 
-    holder = type("Holder", (), {"__annotations__": {"value": hint}})
-    try:
-        return typing.get_type_hints(holder, {}, vars(sys.modules[owner.__module__]))["value"]
-    except Exception:
-        return None
 
+def scalar(value: Any, kind: str) -> Any:
+    if kind == "Path":
+        import pathlib
 
-def with_none(arguments: dict[str, Any], function: Any) -> dict[str, Any]:
-    """An `X | None` without a default is optional for the caller, but not for Python."""
-    function = function.__init__ if isinstance(function, type) else function
-    while hasattr(function, "__wrapped__"):
-        function = function.__wrapped__
-    code = getattr(function, "__code__", None)
-    if code is None:
-        return arguments
-    names, count = code.co_varnames, code.co_argcount
-    positional = names[: count - len(function.__defaults__ or ())]
-    keyword = names[count : count + code.co_kwonlyargcount]
-    absent = {*positional, *keyword} - set(function.__kwdefaults__ or ())
-    return {**dict.fromkeys(absent & set(function.__annotations__) - {"self"}), **arguments}
+        return pathlib.Path(value)
+    if kind in ("date", "datetime"):
+        import datetime
+
+        # Before Python 3.11, it reads no Z, and only three or six decimals.
+        text = re.sub(r"\.\d+", lambda decimals: decimals[0][:7].ljust(7, "0"), value)
+        return getattr(datetime, kind).fromisoformat(text.replace("Z", "+00:00"))
+    return float(value) if kind == "float" else value
 
 
 def plain(value: Any) -> Any:

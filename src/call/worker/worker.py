@@ -71,7 +71,7 @@ def send(reply: str, text: str, spent: bool) -> None:
     sources.clear()
 
 
-def serve(file: str, name: str) -> None:
+def serve(file: str, name: str, signature: dict[str, Any]) -> None:
     values = load(os.path.join(HERE, "values.py"), "dogu_values")
     root, loop = os.getcwd(), None
     function: Callable[..., Any] | None = None
@@ -79,11 +79,9 @@ def serve(file: str, name: str) -> None:
         try:
             os.chdir(root)
             if function is None:
-                function = getattr(load(file, f"dogu_tool_{name}"), name)
-                hints = values.hints_of(function)
-            given = json.loads(line).items()
-            arguments = {key: values.revive(value, hints.get(key)) for key, value in given}
-            value = function(**values.with_none(arguments, function))
+                module = load(file, f"dogu_tool_{name}")
+                function, types = getattr(module, name), values.Types(module, signature["named"])
+            value = function(**types.build(json.loads(line), signature["parameters"]))
             if hasattr(value, "__await__"):
                 import asyncio
 
@@ -108,7 +106,7 @@ def main() -> None:
     sys.path[:] = [*filter(None, [setup.get("root")]), *others, os.path.dirname(file)]
     SourceFileLoader.get_code = get_code
     if "function" in setup:
-        return serve(file, setup["function"])
+        return serve(file, setup["function"], setup["signature"])
     try:
         load(file, "__main__")
     except Exception as error:

@@ -1,68 +1,70 @@
 import type { Json, Schema } from '../../tool/schema.ts';
-import type { Definitions } from '../definitions.ts';
+import type { Scalar, Shape } from '../../tool/signature.ts';
 import { Fault } from '../fault.ts';
-import { checkedPattern, narrow } from '../header/note.ts';
 import { literals, record, tuple, union } from '../schemas.ts';
 import { type Expression, literalValue, parseExpression } from './expression.ts';
+import { withMetadata } from './metadata.ts';
 import type { Module } from './module.ts';
+
+/** An annotation, as the model sees it and as the function gets it. */
+export interface Type {
+  schema: Schema;
+  shape: Shape;
+}
 
 export interface Scope {
   module: Module;
-  definitions: Definitions;
-  /** The schema of a class of this file. */
-  classSchema(name: string): Schema;
+  /** The type of a class or an alias of this file. */
+  named(name: string): Type | undefined;
   /** The value of a literal, a literal `Path` or an enum's member. */
   valueOf(expression: Expression | undefined): Json | undefined;
 }
 
 const STANDARD = /^(typing|typing_extensions|builtins|collections\.abc|pathlib|datetime|os)\./;
 const DATE_TIME = String.raw`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$`;
-const PLAIN = new Map<string, Schema>([
-  ['str', { type: 'string' }],
-  ['int', { type: 'integer' }],
-  ['float', { type: 'number' }],
-  ['bool', { type: 'boolean' }],
-  ['None', { type: 'null' }],
-  ['Path', { type: 'string', format: 'path' }],
-  ['date', { type: 'string', format: 'date' }],
+const SCALARS: Record<Scalar, Schema> = {
+  str: { type: 'string' },
+  int: { type: 'integer' },
+  float: { type: 'number' },
+  bool: { type: 'boolean' },
+  None: { type: 'null' },
+  Path: { type: 'string', format: 'path' },
+  date: { type: 'string', format: 'date' },
   // The format `date-time` would refuse a time with no zone.
-  ['datetime', { type: 'string', format: 'iso-date-time', pattern: DATE_TIME }],
-  ['Any', {}],
-  ['object', {}],
-]);
-const LISTS = /^([lL]ist|[sS]et|frozenset|FrozenSet|(Mutable)?Sequence|Iterable|Collection)$/;
+  datetime: { type: 'string', format: 'iso-date-time', pattern: DATE_TIME },
+  Any: {},
+};
+const LISTS = /^([lL]ist|(Mutable)?Sequence|Iterable|Collection)$/;
 const DICTS = /^([dD]ict|(Mutable)?Mapping)$/;
-/** The limits of `pydantic.Field`, `msgspec.Meta` and `annotated_types`. */
-const LIMITS = { ge: 'minimum', le: 'maximum', gt: 'exclusiveMinimum', lt: 'exclusiveMaximum' };
 
 /** A name of the standard library without its module, however it was imported. */
 export function standardName(type: Expression, module: Module): string {
   return module.qualified('name' in type ? type.name : type.text).replace(STANDARD, '');
 }
 
-export function annotationSchema(type: Expression, line: number, scope: Scope): Schema {
-  const inner = (item: Expression | undefined): Schema =>
-    item ? annotationSchema(item, line, scope) : {};
-  if (type.kind === 'union') return union(type.items.map(inner));
+export function readType(type: Expression, line: number, scope: Scope): Type {
+  const inner = (item: Expression | undefined): Type =>
+    item ? readType(item, line, scope) : scalar('Any');
+  if (type.kind === 'union') return either(type.items.map(inner));
   if (type.kind === 'literal' && typeof type.value === 'string') {
     return inner(parseExpression(type.value, line));
   }
-  if (scope.module.classes.has(type.text)) return scope.classSchema(type.text);
-  const alias = scope.module.values.get(type.text);
-  if (alias) {
-    const aliased = parseExpression(alias.text, alias.line);
-    return scope.definitions.define(alias, () => annotationSchema(aliased, alias.line, scope));
-  }
+  const named = scope.named(type.text);
+  if (named) return named;
 
   const name = standardName(type, scope.module);
   const items = 'items' in type ? type.items : [];
   const [first, second] = items;
-  const plain = PLAIN.get(name);
-  if (plain) return { ...plain };
-  if (LISTS.test(name)) return { type: 'array', items: inner(first) };
+  if (Object.hasOwn(SCALARS, name)) return scalar(name as Scalar);
+  if (name === 'object') return scalar('Any');
+  if (LISTS.test(name)) return many('list', inner(first));
+  if (/^[sS]et$/.test(name)) return many('set', inner(first));
+  if (/^(frozenset|FrozenSet)$/.test(name)) return many('frozenset', inner(first));
   if (DICTS.test(name)) {
-    const { type: keys = 'string', format } = inner(first);
-    if (keys === 'string' && !format) return record(inner(second));
+    const { type: keys = 'string', format } = inner(first).schema;
+    const { schema, shape } = inner(second);
+    if (keys === 'string' && !format)
+      return { schema: record(schema), shape: { as: 'dict', of: shape } };
     throw new Fault(
       line,
       `JSON cannot carry ${type.text}: its keys are text. Use str for the keys.`,
@@ -70,19 +72,24 @@ export function annotationSchema(type: Expression, line: number, scope: Scope): 
   }
   if (/^[tT]uple$/.test(name)) {
     const isOpen = !first || second?.text === '...';
-    return isOpen ? { type: 'array', items: inner(first) } : tuple(items.map(inner));
+    return isOpen ? many('tuple', inner(first)) : combine('row', tuple, items.map(inner));
   }
-  if (name === 'Optional') return union([inner(first), { type: 'null' }]);
-  if (name === 'Union') return union(items.map(inner));
+  if (name === 'Optional') return either([inner(first), scalar('None')]);
+  if (name === 'Union') return either(items.map(inner));
   if (/^(Required|NotRequired|ReadOnly|Final)$/.test(name)) return inner(first);
   if (name === 'NewType') return inner(second);
-  if (name === 'Annotated')
-    return items.slice(1).reduce((schema, note) => withMetadata(schema, note, line), inner(first));
+  if (name === 'Annotated') {
+    const { schema, shape } = inner(first);
+    return {
+      schema: items.slice(1).reduce((noted, note) => withMetadata(noted, note, line), schema),
+      shape,
+    };
+  }
   if (name === 'Literal') {
-    return union(
+    return either(
       items.map((item) => {
         const value = literalValue(item);
-        return value === undefined || value === null ? inner(item) : literals([value]);
+        return value === undefined || value === null ? inner(item) : choice([value]);
       }),
     );
   }
@@ -92,31 +99,25 @@ export function annotationSchema(type: Expression, line: number, scope: Scope): 
   );
 }
 
-/** Text in `Annotated` is the description. Limits are read from the usual libraries' calls. */
-function withMetadata(schema: Schema, note: Expression, line: number): Schema {
-  const call = note.kind === 'call' ? note : undefined;
-  const name = call?.name.replace(/.*\./, '').toLowerCase();
-  const option = (key: string): Json | undefined =>
-    literalValue(name === key ? call?.items[0] : call?.keywords.get(key));
+export function choice(values: Json[], owner?: string): Type {
+  return { schema: literals(values), shape: { as: 'choice', values, class: owner } };
+}
 
-  let noted = schema;
-  for (const [key, keyword] of Object.entries(LIMITS)) {
-    const limit = option(key);
-    if (typeof limit === 'number')
-      noted = narrow(noted, ['integer', 'number'], { [keyword]: limit }) ?? noted;
-  }
-  const [length, sized] = JSON.stringify(schema).includes('"array"')
-    ? (['Items', 'array'] as const)
-    : (['Length', 'string'] as const);
-  for (const end of ['min', 'max']) {
-    const limit = option(`${end}_length`);
-    if (typeof limit === 'number')
-      noted = narrow(noted, [sized], { [end + length]: limit }) ?? noted;
-  }
-  const pattern = option('pattern');
-  if (typeof pattern === 'string')
-    noted =
-      narrow(noted, ['string'], { pattern: checkedPattern({ text: pattern, line }) }) ?? noted;
-  const description = literalValue(note) ?? option('description') ?? option('doc');
-  return typeof description === 'string' ? { ...noted, description } : noted;
+function scalar(name: Scalar): Type {
+  return { schema: { ...SCALARS[name] }, shape: { as: name } };
+}
+
+function many(as: 'list' | 'set' | 'frozenset' | 'tuple', { schema, shape }: Type): Type {
+  return { schema: { type: 'array', items: schema }, shape: { as, of: shape } };
+}
+
+function either(members: Type[]): Type {
+  return combine('union', union, members);
+}
+
+function combine(as: 'row' | 'union', join: (schemas: Schema[]) => Schema, members: Type[]): Type {
+  return {
+    schema: join(members.map(({ schema }) => schema)),
+    shape: { as, members: members.map(({ shape }) => shape) },
+  };
 }

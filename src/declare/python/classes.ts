@@ -1,10 +1,11 @@
 import type { Json, Schema } from '../../tool/schema.ts';
-import { definitions } from '../definitions.ts';
+import type { Fields, Shape } from '../../tool/signature.ts';
+import { type Definitions, definitions } from '../definitions.ts';
 import { Fault } from '../fault.ts';
 import { paragraphs } from '../header/header.ts';
 import { withNote } from '../header/note.ts';
-import { addMember, isNullable, literals, withDefault } from '../schemas.ts';
-import { annotationSchema, type Scope, standardName } from './annotation.ts';
+import { addMember, isNullable, withDefault } from '../schemas.ts';
+import { choice, readType, type Scope, standardName, type Type } from './annotation.ts';
 import { docstringLines, readSections } from './docstring.ts';
 import { type Call, type Expression, literalValue, parseExpression } from './expression.ts';
 import type { Module } from './module.ts';
@@ -20,13 +21,35 @@ interface Class extends Statement {
 const FIELD =
   /^(\p{ID_Continue}+)\s*:\s*((?:"[^"]*"|'[^']*'|\([^()]*\)|[^=])+?)\s*(?:=\s*(.*))?$/su;
 
-/** Reads types with the enums, TypedDicts and dataclasses of one file. */
-export function moduleScope(module: Module): Scope {
-  const scope: Scope = {
+/** A scope, and what it has gathered of the classes and aliases that were used. */
+export interface ModuleScope extends Scope {
+  definitions: Definitions;
+  shapes: Record<string, Shape>;
+}
+
+/** Reads types with the aliases, enums, TypedDicts and dataclasses of one file. */
+export function moduleScope(module: Module): ModuleScope {
+  function define(name: string, read: () => Type): Type {
+    const schema = scope.definitions.define(name, () => {
+      const type = read();
+      scope.shapes[name] = type.shape;
+      return type.schema;
+    });
+    return { schema, shape: { as: 'named', name } };
+  }
+  const scope: ModuleScope = {
     module,
     definitions: definitions(),
-    classSchema: (name) =>
-      scope.definitions.define(name, () => classSchema(lineage(name, module), scope)),
+    shapes: {},
+    named(name) {
+      if (module.classes.has(name))
+        return define(name, () => classType(lineage(name, module), scope));
+      const alias = module.values.get(name);
+      return (
+        alias &&
+        define(name, () => readType(parseExpression(alias.text, alias.line), alias.line, scope))
+      );
+    },
     valueOf(expression) {
       if (expression?.kind === 'call' && standardName(expression, module) === 'Path') {
         return expression.items.length === 1 ? literalValue(expression.items[0]) : undefined;
@@ -55,10 +78,10 @@ function foreignBases(classes: Class[], module: Module): string[] {
     .map((base) => standardName(base, module).replace(/^enum\./, ''));
 }
 
-function classSchema(classes: Class[], scope: Scope): Schema {
+function classType(classes: Class[], scope: Scope): Type {
   const { name = '', line = 1 } = classes.at(-1) ?? {};
   const values = [...enumValues(classes, scope.module).values()];
-  if (values.length > 0) return literals(values);
+  if (values.length > 0) return choice(values, name);
 
   const bases = foreignBases(classes, scope.module);
   const isTypedDict = bases.includes('TypedDict');
@@ -78,14 +101,20 @@ function classSchema(classes: Class[], scope: Scope): Schema {
     );
   }
   const schema: Schema = { type: 'object', properties: {} };
+  const shape: Fields = {
+    as: 'fields',
+    fields: {},
+    none: [],
+    class: isTypedDict ? undefined : name,
+  };
   for (const each of isTypedDict ? classes : classes.filter(isDataclass)) {
-    addFields(schema, each, isTypedDict, scope);
+    addFields({ schema, shape }, each, isTypedDict, scope);
   }
-  return schema;
+  return { schema, shape: { ...shape, required: schema.required } };
 }
 
 function addFields(
-  owner: Schema,
+  owner: { schema: Schema; shape: Fields },
   { body, keywords }: Class,
   isTypedDict: boolean,
   scope: Scope,
@@ -107,18 +136,22 @@ function addFields(
     const note = isDocstring(below)
       ? { text: paragraphs(docstringLines(below)), line }
       : notes.get(name);
-    const schema = annotationSchema(parseExpression(annotation, line), line, scope);
+    const { schema, shape } = readType(parseExpression(annotation, line), line, scope);
     const required = isTypedDict
       ? marked
         ? !marked[1]
         : inTotal
       : !fallback && !isNullable(schema);
     addMember(
-      owner,
+      owner.schema,
       name,
       withDefault(note ? withNote(schema, note) : schema, scope.valueOf(fallback)),
       required,
     );
+    owner.shape.fields[name] = shape;
+    // A subclass may give an inherited field a default.
+    owner.shape.none = owner.shape.none.filter((other) => other !== name);
+    if (!isTypedDict && !fallback && !required) owner.shape.none.push(name);
   }
 }
 

@@ -8,7 +8,7 @@ import { declareScript } from '../script.ts';
 import type { Source } from '../source.ts';
 import { pythonOf } from './interpreter.ts';
 import { doesWork, readModule } from './module.ts';
-import { outline } from './outline.ts';
+import { outline, type Statement } from './outline.ts';
 
 /** The top-level function that is named like the file, or else the file as a script. */
 export async function declarePython(source: Source, sidecar?: Described): Promise<Declaration> {
@@ -19,12 +19,18 @@ export async function declarePython(source: Source, sidecar?: Described): Promis
   const definition = module.functions.get(name);
   const outer = sidecar ? [] : fileHeader(source.text);
   const [param] = readHeader(outer).params;
-  const program = { kind: 'python-function', function: name, python } as const;
 
-  if (definition && !param && !sidecar) {
-    const { describeFunction } = await import('./function.ts');
-    return { ...describeFunction(definition, module, outer), program };
+  async function declareFunction(found: Statement): Promise<Declaration> {
+    const { describeFunction, signatureOf } = await import('./function.ts');
+    const described = sidecar ?? describeFunction(found, module, outer);
+    const signature = signatureOf(found, module);
+    return {
+      ...described,
+      program: { kind: 'python-function', function: name, signature, python },
+    };
   }
+
+  if (definition && !param && !sidecar) return declareFunction(definition);
   const [first] = module.functions.keys();
   const isCalled = (known: string): boolean =>
     statements
@@ -35,7 +41,7 @@ export async function declarePython(source: Source, sidecar?: Described): Promis
   }
 
   // Run as a script, a file that only defines functions would succeed and do nothing.
-  if (definition && sidecar) return { ...sidecar, program };
+  if (definition && sidecar) return declareFunction(definition);
   if (definition && param) {
     throw new Fault(
       param.line,

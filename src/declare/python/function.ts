@@ -1,11 +1,11 @@
 import type { Schema } from '../../tool/schema.ts';
+import type { Fields, Signature } from '../../tool/signature.ts';
 import { Fault, lineAt } from '../fault.ts';
 import { type Described, declared, readHeader, refuseCommand } from '../header/header.ts';
 import { withNote } from '../header/note.ts';
-
 import type { Line } from '../header/tags.ts';
 import { addMember, isNullable, literals, withDefault, withoutNull } from '../schemas.ts';
-import { annotationSchema, type Scope } from './annotation.ts';
+import { readType, type Scope, type Type } from './annotation.ts';
 import { moduleScope } from './classes.ts';
 import { docstringLines, readSections } from './docstring.ts';
 import { childrenOf, parseExpression, parseStatement } from './expression.ts';
@@ -17,6 +17,8 @@ interface Parameter {
   line: number;
   annotation?: string;
   default?: string;
+  /** Why it cannot be offered to a model. */
+  fault?: string;
 }
 
 /** What a function's signature and docstring say. `outer` is the file's header. */
@@ -29,9 +31,12 @@ export function describeFunction(definition: Statement, module: Module, outer: L
   const scope = moduleScope(module);
   const root: Schema = { type: 'object', properties: {} };
   for (const parameter of parametersOf(definition)) {
-    const { name, line, default: written } = parameter;
+    const { name, line, default: written, fault } = parameter;
+    if (fault) throw new Fault(line, fault);
     const value = written === undefined ? undefined : scope.valueOf(parseExpression(written, line));
-    const full = parameter.annotation ? typeOf(parameter, scope) : typeOfDefault(parameter, value);
+    const full = parameter.annotation
+      ? typeOf(parameter, scope).schema
+      : typeOfDefault(parameter, value);
 
     const note = notes.get(name);
     const schema = note ? withNote(withoutNull(full), note) : withoutNull(full);
@@ -44,8 +49,26 @@ export function describeFunction(definition: Statement, module: Module, outer: L
   );
 }
 
-function typeOf({ annotation = '', line }: Parameter, scope: Scope): Schema {
-  return annotationSchema(parseExpression(annotation, line), line, scope);
+/** What to build from the arguments. With a NAME.json, a type that dogu cannot read is left as JSON. */
+export function signatureOf(definition: Statement, module: Module): Signature {
+  const scope = moduleScope(module);
+  const parameters: Fields = { as: 'fields', fields: {}, none: [] };
+  for (const parameter of parametersOf(definition)) {
+    if (!parameter.annotation || parameter.fault) continue;
+    try {
+      const { schema, shape } = typeOf(parameter, scope);
+      parameters.fields[parameter.name] = shape;
+      if (parameter.default === undefined && isNullable(schema))
+        parameters.none.push(parameter.name);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+    }
+  }
+  return { parameters, named: scope.shapes };
+}
+
+function typeOf({ annotation = '', line }: Parameter, scope: Scope): Type {
+  return readType(parseExpression(annotation, line), line, scope);
 }
 
 function typeOfDefault({ name, line }: Parameter, value: Schema['default']): Schema {
@@ -60,22 +83,18 @@ function parametersOf({ text: head, line }: Statement): Parameter[] {
   let previous = '';
   for (const node of childrenOf(parseStatement(text, line).getChild('ParamList'))) {
     const written = text.slice(node.from, node.to);
-    const at = line + lineAt(text, node.from) - 1;
     const last = parameters.at(-1);
-    // The tree has no node for the slash.
-    if (/^\s*,\s*\/\s*[,)]/.test(text.slice(node.from)))
-      throw new Fault(at, 'A tool gets its arguments by name. Remove the / from the signature.');
     if (last && previous === '=') last.default = written;
     else if (last && node.name === 'TypeDef') last.annotation = written.slice(1).trim();
     else if (node.name === 'VariableName') {
-      if (previous.startsWith('*')) {
-        throw new Fault(
-          at,
-          `A model cannot know what ${previous}${written} takes. Name each argument, or take a list or a dict.`,
-        );
-      }
-      parameters.push({ name: written, line: at });
+      const fault = previous.startsWith('*')
+        ? `A model cannot know what ${previous}${written} takes. Name each argument, or take a list or a dict.`
+        : undefined;
+      parameters.push({ name: written, line: line + lineAt(text, node.from) - 1, fault });
     }
+    // The tree has no node for the slash.
+    if (last && /^\s*,\s*\/\s*[,)]/.test(text.slice(node.from)))
+      last.fault = 'A tool gets its arguments by name. Remove the / from the signature.';
     previous = written;
   }
   return parameters;

@@ -3,15 +3,11 @@ import type { Python } from '../../tool/tool.ts';
 import { shebang } from '../shebang.ts';
 import type { Source } from '../source.ts';
 
-const METADATA = /^# \/\/\/ script[ \t]*\n((?:#.*\n)*?)# \/\/\/[ \t]*$/m;
+const METADATA = /^# \/\/\/ script[ \t]*\n(?:#.*\n)*?# \/\/\/[ \t]*$/m;
 
 /** Which Python runs a file. */
 export function pythonOf(text: string): Python {
-  const metadata = METADATA.exec(text)?.[1];
-  if (metadata !== undefined) {
-    const requiresPython = /^#\s*requires-python\s*=\s*(["'])(.*?)\1/m.exec(metadata)?.[2];
-    return { from: 'uv', ...(requiresPython && { requiresPython }) };
-  }
+  if (METADATA.test(text)) return { from: 'uv' };
   const interpreter = shebang(text) ?? ['python'];
   if (isUvRun(interpreter)) {
     const options = interpreter.slice(2).filter((word) => !/^(-s|--script|python3?)$/.test(word));
