@@ -1,5 +1,6 @@
 import type { Catalog, Listing } from '../tool/catalog.ts';
 import { OFFERED_TOOLS } from '../tool/limits.ts';
+import { nameMatcher } from '../tool/name.ts';
 import type { Problem } from '../tool/problem.ts';
 import type { Tool } from '../tool/tool.ts';
 import { adoptionReader } from './adoption.ts';
@@ -85,9 +86,8 @@ function outranks(later: Tool | Problem, earlier: Tool | Problem): boolean {
 }
 
 function offer(tools: Tool[], problems: Problem[], onDemand: string[]): Listing {
-  const patterns = onDemand.map((name) => name.replaceAll('-', '_').replace(/[^\w*]/g, '\\$&'));
-  const hidden = new RegExp(`^(${patterns.join('|').replaceAll('*', '.*')})$`);
-  const wanted = tools.filter(({ name }) => !hidden.test(name.replaceAll('-', '_')));
+  const isHidden = nameMatcher(onDemand);
+  const wanted = tools.filter(({ name }) => !isHidden(name));
   const extra = wanted[OFFERED_TOOLS];
   if (extra) {
     const message = `There are ${wanted.length} tools and hosts take ${OFFERED_TOOLS}, so those from "${extra.name}" on are not offered. Name some under "onDemand" in .dogu/config.json.`;

@@ -15,3 +15,15 @@ export function nameFault(name: string): string | undefined {
   }
   return undefined;
 }
+
+/** Whether a name is one of these, in which `*` stands for any characters and `-` for `_`. */
+export function nameMatcher(patterns: string[]): (name: string) => boolean {
+  const sources = patterns.map((pattern) =>
+    pattern
+      .replaceAll('-', '_')
+      .replace(/[^\w*]/g, '\\$&')
+      .replaceAll('*', '.*'),
+  );
+  const all = new RegExp(`^(${sources.join('|')})$`);
+  return (name) => all.test(name.replaceAll('-', '_'));
+}

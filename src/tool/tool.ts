@@ -21,6 +21,8 @@ export interface Tool extends Declaration {
   /** Absolute. For an adopted tool, the settings file that names its commands. */
   file: string;
   personal: boolean;
+  /** A packed Python tool: where the modules of its author's project lie. */
+  importRoot?: string;
 }
 
 export interface Variable {

@@ -179,6 +179,8 @@ def total(n: int) -> list:
     'notes.txt': "the user's",
     'app/__init__.py': 'raise Exception("not the packed one")',
   });
+  // As in the author's project, its modules come before installed ones.
+  user.env.PYTHONPATH = user.root;
   expect(await user.call('total', '--n', '1')).toEqual([11, 'near', 'select 1', 'far']);
   expect(await user.call('report', '--t', 'x')).toEqual({ output: '<x>' });
   const outputs = { greet: 'hi there', stamp: 'stamped', old: 'old', linked: 'yes', mine: 'mine' };

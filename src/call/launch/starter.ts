@@ -37,7 +37,7 @@ export async function starterFor(
 async function setupFor(tool: Tool, catalog: Catalog): Promise<Setup | undefined> {
   const { program, file } = tool;
   // A personal tool must not pick up modules from whatever folder it is used in.
-  const root = tool.personal ? undefined : catalog.project.root;
+  const root = tool.personal ? tool.importRoot : catalog.project.root;
   switch (program.kind) {
     case 'node-function':
       return { file, url: await catalog.moduleUrl(tool), function: 'default' };

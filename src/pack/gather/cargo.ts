@@ -77,8 +77,8 @@ export function createCargo(project: Project): Cargo {
 }
 
 /** `file`, placed so that it lies from `anchor` in the pack as it does on disk. */
-export function beside(anchor: Source, file: string, folder = dirname(anchor.file)): Source {
-  const steps = relative(folder, file).split(sep);
+export function beside(anchor: Source, file: string): Source {
+  const steps = relative(dirname(anchor.file), file).split(sep);
   return { file, place: posix.join(anchor.place, '..', ...steps) };
 }
 

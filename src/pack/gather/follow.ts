@@ -16,8 +16,8 @@ import { pythonImports } from './python.ts';
 export interface Start {
   /** The file that the interpreter starts from. */
   entry: Source;
-  /** Python: further folders that it imports from. */
-  roots?: string[];
+  /** Python: the project's root, if it imports from there. */
+  root?: string;
   /** Python: uv installs what it imports. */
   selfInstalling?: boolean;
   /** JavaScript: its imports have been bundled. */
@@ -37,14 +37,13 @@ export function follower(cargo: Cargo): (source: Source, start?: Start) => void 
     const content = cargo.files.get(source.place)?.content ?? Buffer.alloc(0);
     const shebang = /^(?:\uFEFF)?#!.*/.exec(content.toString('utf8', 0, 200))?.[0];
     // A Python module's imports lie beside the file that was started, so each such folder counts.
-    const key = [source.place, posix.dirname(start.entry.place), start.roots].join('\n');
+    const key = [source.place, posix.dirname(start.entry.place), start.root].join('\n');
     if (followed.has(key) || !(shebang || SCRIPT.test(source.file))) return;
     followed.add(key);
     const text = new TextDecoder().decode(content);
 
     if (/\.py$/i.test(source.file) || shebang?.includes('python')) {
-      const folders = [...(start.roots ?? []), dirname(start.entry.file)];
-      const { modules, installed } = pythonImports(source, text, start.entry, folders);
+      const { modules, installed } = pythonImports(source, text, start.entry, start.root);
       for (const module of modules) follow(module, start);
       for (const name of start.selfInstalling ? [] : installed) cargo.needs.python.add(name);
     } else if (JAVASCRIPT.test(source.file) && !start.bundled) {

@@ -5,7 +5,7 @@ import type { Project } from '../../tool/catalog.ts';
 import { UserError } from '../../tool/problem.ts';
 import { statIfAny } from '../../tool/stamp.ts';
 import type { Python, Tool } from '../../tool/tool.ts';
-import { BUILT, type PackedTool } from '../manifest.ts';
+import { BUILT, type PackedTool, SOURCE } from '../manifest.ts';
 import { beside, type Cargo, createCargo } from './cargo.ts';
 import { commandFiles } from './command.ts';
 import { follower } from './follow.ts';
@@ -37,7 +37,8 @@ export async function gather(
     } else if ('python' in program) {
       cargo.needs.programs.add(pythonProgram(program.python));
       const selfInstalling = program.python.from === 'uv';
-      follow(entry, { entry, roots: personal ? [] : [project.root], selfInstalling });
+      follow(entry, { entry, root: personal ? undefined : project.root, selfInstalling });
+      if (!personal) packed.importRoot = SOURCE;
     } else if (program.kind === 'script') {
       const [interpreter] = program.interpreter;
       const compiled = `a system that can run the compiled ${basename(file)}`;

@@ -1,20 +1,22 @@
 import { dirname, join } from 'node:path';
 import { parser } from '@lezer/python';
 import { statIfAny } from '../../tool/stamp.ts';
+import { SOURCE } from '../manifest.ts';
 import { beside, type Source } from './cargo.ts';
 import { STANDARD_LIBRARY } from './python-library.ts';
 
 /**
  * The user's modules that a Python file imports, and the names of the installed ones that it needs.
- * Modules are sought in `folders`, and placed beside `entry`, the file that Python starts from.
+ * Modules are sought in the project's `root`, and then beside `entry`, the file that Python starts from.
  */
 export function pythonImports(
   source: Source,
   text: string,
   entry: Source,
-  folders: string[],
+  root?: string,
 ): { modules: Source[]; installed: string[] } {
   const [modules, installed]: [Source[], string[]] = [[], []];
+  const anchors = root ? [{ file: join(root, '_'), place: `${SOURCE}/_` }, entry] : [entry];
   for (const { module, names, optional } of importsIn(text)) {
     const [, dots = '', dotted = ''] = /^(\.*)(.*)$/.exec(module) ?? [];
     const parts = dotted.split('.').filter(Boolean);
@@ -24,8 +26,10 @@ export function pythonImports(
       const folder = join(dirname(source.file), '../'.repeat(dots.length - 1));
       modules.push(...filesIn(folder).map((file) => beside(source, file)));
     } else if (parts[0] && !STANDARD_LIBRARY.has(parts[0])) {
-      const folder = folders.find((one) => filesIn(one).length > 0);
-      if (folder) modules.push(...filesIn(folder).map((file) => beside(entry, file, folder)));
+      const found = anchors
+        .map((anchor) => filesIn(dirname(anchor.file)).map((file) => beside(anchor, file)))
+        .find((files) => files.length > 0);
+      if (found) modules.push(...found);
       else if (!optional) installed.push(parts[0]);
     }
   }

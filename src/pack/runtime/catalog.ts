@@ -44,6 +44,7 @@ function unpack({ words = {}, ...tool }: PackedTool, folder: string): Tool {
   return {
     ...tool,
     file: join(folder, tool.file),
+    importRoot: tool.importRoot && join(folder, tool.importRoot),
     program:
       program.kind === 'command' ? { ...program, template: located(program.template) } : program,
     // Like a personal tool, it must not import modules from whatever folder it is used in.

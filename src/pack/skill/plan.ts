@@ -3,6 +3,7 @@ import { requireTool } from '../../cli/find-tool.ts';
 import { oneLine } from '../../cli/plain.ts';
 import { shortPath } from '../../cli/style.ts';
 import type { Catalog } from '../../tool/catalog.ts';
+import { nameMatcher } from '../../tool/name.ts';
 import { UsageError, UserError } from '../../tool/problem.ts';
 import type { Tool } from '../../tool/tool.ts';
 import { contentsOf, sealed } from '../contents.ts';
@@ -81,17 +82,11 @@ export async function planSkill(request: SkillRequest, catalog: Catalog): Promis
 /** Sorted, so that the order in which they were typed changes no byte. */
 async function chooseTools(typed: string[], catalog: Catalog): Promise<Tool[]> {
   const { tools } = await catalog.list();
-  const known = new Map(tools.map((tool) => [tool.name, tool]));
+  const known = tools.map(({ name }) => name);
   const chosen = new Set<string>();
-  for (const name of typed) {
-    const pattern = name
-      .replaceAll('-', '_')
-      .replace(/[^\w*]/g, '\\$&')
-      .replaceAll('*', '.*');
-    const fits = name.includes('*') ? new RegExp(`^${pattern}$`) : undefined;
-    const matches = fits ? [...known.keys()].filter((one) => fits.test(one)) : [];
-    if (matches.length === 0)
-      matches.push((known.get(name) ?? (await requireTool(catalog, name))).name);
+  for (const pattern of typed) {
+    const matches = known.filter(nameMatcher([pattern]));
+    if (matches.length === 0) matches.push((await requireTool(catalog, pattern)).name);
     for (const match of matches) chosen.add(match);
   }
   return tools.filter(({ name }) => chosen.has(name));
