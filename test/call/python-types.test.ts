@@ -32,7 +32,7 @@ Tree = Union[Colour, list["Tree"]]
 `;
 
 /** The annotation, the argument, and the `repr` of what the function gets. */
-const CASES = [
+const CASES: [string, unknown, string][] = [
   ['Path | None', 'a', "PosixPath('ROOT/a')"],
   ['Colour | None', 'red', "<Colour.RED: 'red'>"],
   ['Path | Literal["auto"]', 'auto', "'auto'"],
