@@ -37,9 +37,10 @@ const MOST_RUNNING = 32;
 /** Another tool's secret is masked too, unless it is so short that it would hit ordinary words. */
 const DISTINCTIVE_LENGTH = 8;
 
-export function createCaller(catalog: Catalog, route: string): Caller {
+/** `copies` are the variables that the host took from `.env`, where the route knows them. */
+export function createCaller(catalog: Catalog, route: string, copies?: string[]): Caller {
   const { project } = catalog;
-  const readEnvironment = environmentReader(project);
+  const readEnvironment = environmentReader(project, copies);
   const pool = createPool();
   const gate = createGate(MOST_RUNNING);
   const log = openLog(project);

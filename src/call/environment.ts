@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import type { Config, Project } from '../tool/catalog.ts';
+import { copiedFrom, dotenvFile, dotenvText, parseDotenv } from '../tool/dotenv.ts';
 import { whileUnchanged } from '../tool/stamp.ts';
-import { readTextIfAny } from '../tool/text.ts';
 import type { Tool } from '../tool/tool.ts';
 
 export type Variables = Record<string, string>;
@@ -28,35 +27,33 @@ export interface Environment {
   of(tool: Tool, config: Config): Variables;
 }
 
-export function environmentReader({ root, folder }: Project): () => Promise<Environment> {
+/**
+ * Gemini CLI loads `.env` into its own environment once, and such a copy must not hide an edit.
+ * `copies` names them; by default they are the variables that equal those of `.env` now.
+ */
+export function environmentReader(project: Project, copies?: string[]): () => Promise<Environment> {
   const real = { ...process.env } as Variables;
   const names = new Set(Object.values(BASE).join(' ').split(' '));
   // Upper case, since proxies are named in either case and Windows has `Path`.
   const passed = Object.entries(real).filter(([name]) => names.has(name.toUpperCase()));
   const base = { LANG: 'C.UTF-8', ...Object.fromEntries(passed) };
-  const file = join(root, '.env');
-  let atStart: Promise<Variables> | undefined;
-  const read = whileUnchanged(() => {
-    const now = parseDotenv(folder && readTextIfAny(file));
-    atStart ??= now;
-    const value = Promise.all([atStart, now]).then(([first, filed]) =>
-      combine(real, base, first, filed),
-    );
-    return { paths: [file], value };
-  });
-  void read();
-  return read;
+  const copied = copies ?? copiedFrom(dotenvText(project));
+  return whileUnchanged(() => ({
+    paths: [dotenvFile(project)],
+    value: Promise.all([copied, parseDotenv(dotenvText(project))]).then((found) =>
+      combine(real, base, ...found),
+    ),
+  }));
 }
 
 function combine(
   real: Variables,
   base: Variables,
-  first: Variables,
+  copies: string[],
   filed: Variables,
 ): Environment {
-  // Gemini CLI loads `.env` into its own environment once. Such a copy must not hide an edit.
   const get = (name: string): string | undefined =>
-    real[name] === first[name] || isUnset(name, real[name]) ? filed[name] : real[name];
+    copies.includes(name) || isUnset(name, real[name]) ? filed[name] : real[name];
   return {
     get,
     of({ program, variables }, config) {
@@ -73,8 +70,4 @@ function combine(
 /** An MCP host passes on a variable that it does not have as empty, or as the reference itself. */
 function isUnset(name: string, value: string | undefined): boolean {
   return !value || value === `\${${name}}`;
-}
-
-async function parseDotenv(text: string | undefined): Promise<Variables> {
-  return text ? (await import('dotenv')).parse(text) : {};
 }

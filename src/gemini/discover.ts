@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import type { Options } from '../catalog/open.ts';
 import { findProject } from '../catalog/project.ts';
 import { openStore } from '../catalog/store.ts';
+import type { Project } from '../tool/catalog.ts';
+import { dotenvText } from '../tool/dotenv.ts';
 import { type Stamps, takeStamps, unchanged } from '../tool/stamp.ts';
 import type { Origin } from './runner/runner.ts';
 
@@ -14,21 +16,24 @@ interface Memo {
 }
 
 /** Prints the tool list, lets the host go on, and stays on as its runner. */
-export async function discover(origin: Omit<Origin, 'exports'>): Promise<void> {
-  const json = await toolList(origin.start);
+export async function discover(origin: Omit<Origin, 'exports' | 'copies'>): Promise<void> {
+  const project = findProject(origin.start);
+  const dotenv = dotenvText(project);
+  const json = await toolList(origin.start, project);
   writeFileSync(1, json);
   closeSync(1);
   // Takes descriptor 1, so that no pipe of a tool's does.
   openSync('/dev/null', 'w');
 
   if (json === '[]') return;
+  const { noteCopies } = await import('./env-copies.ts');
+  const copies = await noteCopies(project, origin.host, dotenv);
   const { startRunner } = await import('./runner/runner.ts');
-  await startRunner({ ...origin, exports: readFileSync(0, 'latin1') });
+  await startRunner({ ...origin, copies, exports: readFileSync(0, 'latin1') });
 }
 
 /** The host waits for this at every start, so an unchanged list is given without the catalog. */
-async function toolList(start: Options): Promise<string> {
-  const project = findProject(start);
+async function toolList(start: Options, project: Project): Promise<string> {
   const store = openStore(project.cache);
   const key = JSON.stringify([project, start, process.env.HOME, process.env.GEMINI_CLI_HOME]);
   const memo = store.read<Memo>('gemini');

@@ -78,26 +78,24 @@ describe.each(PATHS)('%s', (path) => {
     expect((await ws.exec('grep', ['-rlE', 'Zq9|7Xw', '.dogu/cache'])).stdout).toBe('');
   });
 
-  test('an edit to .env shows in the next call', async () => {
-    const { write, call } = await host(
+  test('an edit to .env shows in the next call, whatever copy the host made of it', async () => {
+    const names = ['COPIED', 'REMOVED', 'FILED', 'EXPORTED'];
+    const { ws, write, discover, call } = await host(
       {
-        'show.ts': ts('return [process.env.STAGE];', { tags: ['@env STAGE'] }),
-        '/.env': 'STAGE=one',
+        'show.ts': ts(`return ${JSON.stringify(names)}.map((name) => process.env[name]);`, {
+          tags: names.map((name) => `@env [${name}]`),
+        }),
+        '/.env': names.map((name) => `${name}=old-value\n`).join(''),
+        '/.dogu/config.json': JSON.stringify({ runner: path === 'runner' }),
       },
-      { path },
+      { path, env: { COPIED: 'old-value', REMOVED: 'old-value', EXPORTED: 'real' } },
     );
-    expect(await call('show')).toEqual(['one']);
-    write({ '/.env': 'STAGE=two' });
-    expect(await call('show')).toEqual(['two']);
+    if (path === 'fresh') await discover();
+    await expect.poll(() => ws.read('.dogu/cache/env-copies.json')).not.toContain('old-value');
+    expect(await call('show')).toEqual(['old-value', 'old-value', 'old-value', 'real']);
+    write({ '/.env': 'COPIED=new\nFILED=new\nEXPORTED=new' });
+    expect(await call('show')).toEqual(['new', null, 'new', 'real']);
   });
-});
-
-test("the host's own copy of .env does not hide an edit from the runner", async () => {
-  const files = { 'show.sh': sh('echo $STAGE', '@env STAGE'), '/.env': 'STAGE=1' };
-  const { write, call } = await host(files, { path: 'runner', env: { STAGE: '1' } });
-  expect(await call('show')).toBe(1);
-  write({ '/.env': 'STAGE=2' });
-  expect(await call('show')).toBe(2);
 });
 
 test('the docs list the base environment', () => {

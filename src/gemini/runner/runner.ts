@@ -23,6 +23,8 @@ export interface Origin {
   launcher: string;
   /** The launcher's `export -p`. */
   exports: string;
+  /** The variables that the host took from `.env`. */
+  copies: string[];
 }
 
 const WATCH_MS = 200;
@@ -41,7 +43,7 @@ export async function startRunner(origin: Origin): Promise<void> {
   if (!folder) return;
   guardFolder(folder);
 
-  const caller = createCaller(catalog, 'gemini');
+  const caller = createCaller(catalog, 'gemini', origin.copies);
   const slots = openSlots(folder, {
     async accepts({ exports, launcher }: Request) {
       if (exports !== origin.exports || launcher !== origin.launcher) return false;
