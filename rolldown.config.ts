@@ -74,6 +74,7 @@ function packRuntime(name: string): BuildOptions {
 export default defineConfig([
   program('dogu', 'src/main.ts'),
   whole(program('serve', 'src/mcp/main.ts')),
+  whole(program('call', 'src/gemini/call-once.ts')),
   program('compiler', 'src/catalog/compile/main.ts'),
   program('worker', 'src/call/worker/node-worker.ts', [pythonWorker]),
   packRuntime('run'),

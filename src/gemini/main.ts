@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { discover } from './discover.ts';
 
 /**
@@ -14,6 +14,7 @@ export async function main(words: string[]): Promise<void> {
   const start = user ? { user, inherit: false } : { cwd: dirname(folder) };
 
   if (action === 'list') return discover({ start, launcher, host: Number(host) });
-  const { callOnce } = await import('./call-once.ts');
-  await callOnce(start, name, Number(host));
+  const { requireCompiled } = await import('../tool/code-cache.ts');
+  const bundle = requireCompiled(join(import.meta.dirname, 'call.cjs'));
+  await (bundle as typeof import('./call-once.ts')).callOnce(start, name, Number(host));
 }

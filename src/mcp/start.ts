@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { requireCompiled } from './code-cache.ts';
+import { requireCompiled } from '../tool/code-cache.ts';
 
 /** Starts the stdio server from its own bundle, which the build makes of main.ts. */
 export function start(user: boolean): Promise<void> {

@@ -79,7 +79,9 @@ test('what the MCP server offers is not offered again', async () => {
 });
 
 test('discovery and calls load no compiler, command-line framework or MCP code', async () => {
-  const spy = `process.on('exit', () => require('fs').appendFileSync('loaded', Object.keys(require.cache).join('\\n') + '\\n'));`;
+  const spy = `const fs = require('fs'), { readFileSync } = fs, read = [];
+fs.readFileSync = (file, ...rest) => (read.push(file), readFileSync(file, ...rest));
+process.on('exit', () => fs.appendFileSync('loaded', [...Object.keys(require.cache), ...read, ''].join('\\n')));`;
   const env = {};
   const { ws, discover, call } = await host(
     { 'a.ts': ts('return 1;'), '/spy.cjs': spy, '/.dogu/config.json': '{"runner": false}' },
@@ -93,10 +95,11 @@ test('discovery and calls load no compiler, command-line framework or MCP code',
     ws
       .read('loaded')
       .split('\n')
-      .filter((file) => dirname(file) === dirname(doguBin)),
+      .filter((file) => dirname(file) === dirname(doguBin) && file.endsWith('.cjs')),
   );
   const code = [...chunks].map((file) => readFileSync(file, 'utf8')).join('');
   expect(code).toContain('parametersJsonSchema');
+  expect(code).toContain('invalid_arguments');
   expect(ws.read('loaded')).not.toContain('node_modules');
   expect(code).not.toMatch(/CommanderError|jsonrpc|@lezer|["']rolldown|["']typescript/);
 });

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
-/** By then the handshake is over, and V8 has compiled all that it needs. */
+/** By then a server's handshake or a call is under way, and V8 has compiled all that it needs. */
 const SAVE_AFTER_MS = 1000;
 
 /**
