@@ -48,7 +48,7 @@ export async function benchMcp(): Promise<void> {
   await memory('before any call');
   const calls = await race(
     { dogu: greet(dogu), sdk: greet(sdk), npm: greet(npm) },
-    { rounds: 19, burst: 500 },
+    { rounds: 19, burst: 500, before: settle },
   );
   versus('A warm TypeScript call', calls.dogu, 'npm fastmcp', calls.npm);
   versus('The same', calls.dogu, 'the SDK server, in its own process', calls.sdk);

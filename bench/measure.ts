@@ -39,7 +39,7 @@ export async function race<Name extends string>(
 
 /** Lets what the last contender left running come to rest. */
 export function settle(): Promise<void> {
-  return sleep(100);
+  return sleep(300);
 }
 
 export function median(values: number[]): number {

@@ -21,6 +21,9 @@ export interface Worker {
   stop(): void;
 }
 
+/** A quick function answers within this time, and waking from sleep would add a tenth to its call. */
+const AWAKE_MS = 0.15;
+
 export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
   let current: { sinks: Sinks; end(ending: Ending): void; answered?: true } | undefined;
   let fit = true;
@@ -45,6 +48,11 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
   function finish(ending: Ending): void {
     current?.end(ending);
     current = undefined;
+  }
+
+  /** Keeps the event loop turning. */
+  function stayAwake(until: number): void {
+    if (current && !current.answered && performance.now() < until) setImmediate(stayAwake, until);
   }
 
   function replied({ reply, spent, sources }: Header): void {
@@ -74,6 +82,7 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
         current = { sinks, end };
       });
       group.channel?.write(`${input}\n`);
+      stayAwake(performance.now() + AWAKE_MS);
       return { ended, stop };
     },
     isSpent: () => !fit,
