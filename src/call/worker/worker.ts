@@ -22,7 +22,7 @@ export interface Worker {
 }
 
 /** A quick function answers within this time, and waking from sleep would add a tenth to its call. */
-const AWAKE_MS = 0.15;
+const AWAKE_SECONDS = 150e-6;
 
 export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
   let current: { sinks: Sinks; end(ending: Ending): void; answered?: true } | undefined;
@@ -50,9 +50,9 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
     current = undefined;
   }
 
-  /** Keeps the event loop turning. */
+  /** Keeps the event loop turning. `performance.now()` would take a millisecond to load. */
   function stayAwake(until: number): void {
-    if (current && !current.answered && performance.now() < until) setImmediate(stayAwake, until);
+    if (current && !current.answered && process.uptime() < until) setImmediate(stayAwake, until);
   }
 
   function replied({ reply, spent, sources }: Header): void {
@@ -82,7 +82,7 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
         current = { sinks, end };
       });
       group.channel?.write(`${input}\n`);
-      stayAwake(performance.now() + AWAKE_MS);
+      stayAwake(process.uptime() + AWAKE_SECONDS);
       return { ended, stop };
     },
     isSpent: () => !fit,
