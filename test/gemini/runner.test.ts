@@ -1,5 +1,5 @@
-import { readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { expectEnded, has, host, pidsIn, py, runnerFolder, sh, ts } from '../support/host.ts';
 
@@ -33,6 +33,18 @@ test('a runner that is killed, stopped or switched off costs no call', async () 
   await expect.poll(() => runnerFolder(ws)).toBeUndefined();
   await discover();
   expect((await call('who')).worker).not.toBe((await call('who')).worker);
+});
+
+test('a runner leaves no folder, though launchers are still claiming slots in it', async () => {
+  const { ws, call } = await host(TOOLS, { path: 'runner' });
+  const { dogu } = await call('who');
+  const folder = runnerFolder(ws);
+  const claim = `n=0; while [ $n -lt 20000 ] && true > $0/$n.late; do
+    n=$((n + 1)); [ $n != 200 ] || kill -KILL $1
+  done`;
+  await ws.exec('sh', ['-c', claim, folder, `${dogu}`]);
+  const left = () => (existsSync(dirname(folder)) ? readdirSync(dirname(folder)) : []).join();
+  await expect.poll(left).not.toContain(basename(folder).slice(2));
 });
 
 test('a dead runner whose folder is still there costs no call', async () => {

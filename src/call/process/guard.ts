@@ -2,11 +2,14 @@ import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 
 // It remembers the last line of each kind, and acts when its input ends: that is, when dogu is gone.
+// The folder is moved first, so that nothing is added to it while it is emptied.
 const SCRIPT = `while read -r kind value; do
   case $kind in groups) groups=$value ;; folder) folder=$value ;; esac
 done
 [ -z "$groups" ] || kill -s KILL -- $groups
-[ -z "$folder" ] || { rm -rf "$folder"; rmdir "\${folder%/*}"; }`;
+[ -n "$folder" ] || exit
+gone=\${folder%/*}/.\${folder##*/}
+mv "$folder" "$gone"; rm -rf "$gone"; rmdir "\${folder%/*}"`;
 
 const groups = new Set<number>();
 let guard: Socket | undefined;
