@@ -33,14 +33,15 @@ const SCRIPTS = {
 
 for (const [program, [name, text]] of Object.entries(SCRIPTS)) {
   test.runIf(has(program.trim()))(
-    `${name} runs by ${program}, also with a BOM and CRLF`,
+    `${name} runs by ${program}, also with a BOM, CRLF or CR`,
     async () => {
       const { call } = await host({
         [name]: text,
         [name.replace('a', 'b')]: `\ufeff${text.replaceAll('\n', '\r\n')}`,
+        [name.replace('a', 'c')]: text.replaceAll('\n', '\r'),
       });
-      expect(await call('a', { who: '길동' })).toEqual({ output: '안녕 길동\n' });
-      expect(await call('b', { who: '길동' })).toEqual({ output: '안녕 길동\n' });
+      for (const tool of ['a', 'b', 'c'])
+        expect(await call(tool, { who: '길동' })).toEqual({ output: '안녕 길동\n' });
     },
   );
 }
