@@ -1,7 +1,7 @@
 import type { Catalog } from '../tool/catalog.ts';
 import { didYouMean } from '../tool/nearest.ts';
 import { CallError, type Outcome } from '../tool/outcome.ts';
-import { messageOf } from '../tool/problem.ts';
+import { located, messageOf } from '../tool/problem.ts';
 import type { JsonObject } from '../tool/schema.ts';
 import type { Tool } from '../tool/tool.ts';
 import { parseInput } from './arguments/parse.ts';
@@ -72,6 +72,7 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
       tool = await findTool(catalog, name);
       mask = maskFor(tool, environment);
       const config = await catalog.config();
+      if (config.fault) throw new CallError('tool_failed', located(config.fault));
       const bounds = { root: project.root, paths: config.paths };
       const args = prepareArguments(parseInput(input), tool.inputSchema, bounds);
       const start = await starterFor(tool, args, environment.of(tool, config), catalog, pool);
@@ -118,10 +119,7 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
 async function findTool(catalog: Catalog, name: string): Promise<Tool> {
   const found = await catalog.find(name);
   if (found && 'name' in found) return found;
-  if (found) {
-    const place = `${found.file}:${found.line}`;
-    throw new CallError('tool_failed', `This tool's file has a fault. ${place}: ${found.message}`);
-  }
+  if (found) throw new CallError('tool_failed', `This tool's file has a fault. ${located(found)}`);
   const names = (await catalog.list()).tools.map((tool) => tool.name);
   const known = names.length > 0 ? ` Known tools: ${names.slice(0, 50).join(', ')}.` : '';
   throw new CallError(

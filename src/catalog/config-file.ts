@@ -3,16 +3,19 @@ import type { ConfigFile } from '../tool/catalog.ts';
 import { didYouMean } from '../tool/nearest.ts';
 import type { Problem } from '../tool/problem.ts';
 import { isObject } from '../tool/schema.ts';
+import type { LoadedFile } from './config.ts';
 
 type Rule = [expected: string, accepts: (value: unknown) => boolean];
 
 const isText = (value: unknown): boolean => typeof value === 'string';
+const isVariableName = (value: unknown): boolean =>
+  typeof value === 'string' && /^[A-Za-z_][\w()]*$/.test(value);
 const TEXTS: Rule = ['a list of strings', (value) => Array.isArray(value) && value.every(isText)];
 
 export const RULES: Record<keyof ConfigFile | '$schema', Rule> = {
   $schema: ['a string', isText],
   paths: TEXTS,
-  env: TEXTS,
+  env: ['a list of variable names', (value) => Array.isArray(value) && value.every(isVariableName)],
   onDemand: TEXTS,
   runner: ['true or false', (value) => typeof value === 'boolean'],
   adopted: [
@@ -22,14 +25,14 @@ export const RULES: Record<keyof ConfigFile | '$schema', Rule> = {
 };
 
 /** Reads a `config.json`. A bad key is a problem of its own, and the good keys still count. */
-export function parseConfig(
-  file: string,
-  text: string,
-): { values: ConfigFile; problems: Problem[] } {
+export function parseConfig(file: string, text: string): LoadedFile {
   const values: Record<string, unknown> = {};
   const problems: Problem[] = [];
-  const complain = (offset: number, message: string): void => {
-    problems.push({ file, line: text.slice(0, offset).split('\n').length, message });
+  let fault: Problem | undefined;
+  const complain = (offset: number, message: string, key?: string): void => {
+    const problem = { file, line: text.slice(0, offset).split('\n').length, message };
+    problems.push(problem);
+    if (key === undefined || key.toLowerCase() === 'env') fault ??= problem;
   };
 
   const errors: ParseError[] = [];
@@ -46,10 +49,10 @@ export function parseConfig(
     for (const { offset, children = [] } of tree?.children ?? []) {
       const [key, value] = children.map(getNodeValue) as [keyof typeof RULES, unknown];
       if (!Object.hasOwn(RULES, key)) {
-        complain(offset, `Unknown setting "${key}".${didYouMean(key, Object.keys(RULES))}`);
+        complain(offset, `Unknown setting "${key}".${didYouMean(key, Object.keys(RULES))}`, key);
       } else if (RULES[key][1](value)) values[key] = value;
-      else complain(offset, `"${key}" must be ${RULES[key][0]}.`);
+      else complain(offset, `"${key}" must be ${RULES[key][0]}.`, key);
     }
   }
-  return { values, problems };
+  return { file, values, problems, fault };
 }

@@ -9,6 +9,8 @@ export interface LoadedFile {
   file: string;
   values: ConfigFile;
   problems: Problem[];
+  /** The first problem by which `env` may be lost. */
+  fault?: Problem;
 }
 
 /** The merged settings, and the files behind them: the project's first, then the user's. */
@@ -26,7 +28,7 @@ async function load(file: string): Promise<LoadedFile> {
   const text = readTextIfAny(file);
   if (!text?.trim()) return { file, values: {}, problems: [] };
   const { parseConfig } = await import('./config-file.ts');
-  return { file, ...parseConfig(file, text) };
+  return parseConfig(file, text);
 }
 
 function merge(files: LoadedFile[], root: string): Config {
@@ -38,5 +40,6 @@ function merge(files: LoadedFile[], root: string): Config {
     env: all.flatMap(({ env = [] }) => env),
     onDemand: all.flatMap(({ onDemand = [] }) => onDemand),
     runner: all.every(({ runner = true }) => runner),
+    fault: files.find(({ fault }) => fault)?.fault,
   };
 }

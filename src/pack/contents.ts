@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { configReader } from '../catalog/config.ts';
 import type { Catalog } from '../tool/catalog.ts';
+import { located, UserError } from '../tool/problem.ts';
 import type { Tool } from '../tool/tool.ts';
 import { byPath, type Files, fingerprint, textFile } from './files.ts';
 import type { Cargo } from './gather/cargo.ts';
@@ -43,7 +44,9 @@ export async function contentsOf(
 
   // The user's own config.json stays out, or two people would pack different bytes.
   const { files: configs } = await configReader(catalog.project)();
-  const env = catalog.project.folder ? (configs[0]?.values.env ?? []) : [];
+  const own = catalog.project.folder ? configs[0] : undefined;
+  if (own?.fault) throw new UserError(located(own.fault));
+  const env = own?.values.env ?? [];
   const requirements = describeNeeds(cargo, packed);
   return { kind, tools: packed, env, files, requirements, withheld: [...cargo.withheld].sort() };
 }

@@ -49,10 +49,12 @@ export interface Config {
   onDemand: string[];
   /** Whether discovery leaves a runner behind. */
   runner: boolean;
+  /** Why `env` is not known. A tool that ran without its variables could give a wrong answer. */
+  fault?: Problem;
 }
 
 /** `config.json` as the user writes it. */
-export interface ConfigFile extends Partial<Config> {
+export interface ConfigFile extends Partial<Omit<Config, 'fault'>> {
   adopted?: HandWritten;
 }
 

@@ -7,6 +7,10 @@ export interface Problem {
   message: string;
 }
 
+export function located({ file, line, message }: Problem): string {
+  return `${file}:${line}: ${message}`;
+}
+
 /** A mistake of the user's: shown as its message alone, with no stack trace. */
 export class UserError extends Error {}
 

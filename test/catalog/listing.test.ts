@@ -76,13 +76,29 @@ test('a bad setting is a problem with its line, and hides no tool', async () => 
     names: ['a'],
     problems: [
       'config.json:2 Unknown setting "Runner". Did you mean "runner"?',
-      'config.json:3 "env" must be a list of strings.',
+      'config.json:3 "env" must be a list of variable names.',
     ],
   });
   write({ '/.dogu/config.json': '{\n"env": [\n' });
   expect((await list(ws)).problems).toEqual([
     expect.stringMatching(/^config.json:3 This is not valid JSON/),
   ]);
+});
+
+test.each([
+  ['{ "env": ["REGION"]', 'config.json:1: This is not valid JSON'],
+  ['["REGION"]', 'one JSON object'],
+  ['{ "env": "REGION" }', 'a list of variable names'],
+  ['{ "env": ["REGION=eu"] }', 'a list of variable names'],
+  ['{ "Env": ["REGION"] }', 'Did you mean "env"?'],
+])('no tool runs without the variables that %s meant to pass', async (config, cause) => {
+  const { write, call } = await host(
+    { 'where.sh': sh('printf "$REGION"'), '/.dogu/config.json': config },
+    { env: { REGION: 'eu' } },
+  );
+  expect((await call('where')).error.message).toContain(cause);
+  write({ '/.dogu/config.json': '{ "env": ["REGION"], "unknown": 1 }' });
+  expect(await call('where')).toEqual({ output: 'eu' });
 });
 
 test('the published schema names every setting', () => {

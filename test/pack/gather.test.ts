@@ -2,7 +2,7 @@ import { chmodSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { workspace } from '../support/workspace.ts';
-import { elsewhere, frontMatter, SKILL, snapshot, succeed } from './packed.ts';
+import { elsewhere, frontMatter, refusal, SKILL, snapshot, starters, succeed } from './packed.ts';
 
 const npmPackage = (name: string, extra: object, files: Record<string, string>) =>
   Object.fromEntries(
@@ -215,4 +215,11 @@ def requests():
     'Needs Node.js 20.19 or later, jq, python3, uv. Python modules: numpy, requests. npm packages: fast-sql. Environment variables: API_TOKEN.',
   );
   expect((await ws.exec('node', [`${SKILL}/scripts/run.mjs`, 'sql'])).stdout).toBe('1\n');
+});
+
+test('nothing is packed without the variables that a broken config.json meant to pass', async () => {
+  const author = workspace({ ...starters, '.dogu/config.json': '{ "env": ["REGION"]' });
+  expect(await refusal(author, 'skill', 'kit', 'say_hello')).toContain(
+    'config.json:1: This is not valid JSON',
+  );
 });
