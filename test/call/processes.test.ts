@@ -78,9 +78,11 @@ describe.each(PATHS)('%s', (path) => {
       const { ws, start, call } = await host({ hang: sh(STUBBORN), ok: sh('echo 1') }, { path });
       const { child } = start('hang');
       const pids = await pidsIn(ws, 'pids');
+      const dogu = path === 'fresh' ? [parentOf(pids[0])] : [];
       child.kill(signal);
-      await expectEnded(pids);
+      await expectEnded([...pids, ...dogu]);
       expect(await call('ok')).toBe(1);
+      await expect.poll(() => ws.read('.dogu/cache/log.jsonl')).toContain('was cancelled');
     },
   );
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 export const repository = resolve(import.meta.dirname, '../..');
 export const doguBin = join(repository, 'dist/dogu.cjs');
@@ -18,7 +18,8 @@ type Options = { input?: string | Uint8Array; env?: NodeJS.ProcessEnv; cwd?: str
  */
 export function workspace(files: Files = {}) {
   const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'dogu-test-')));
-  onTestFinished(() => fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  // A call that is ending may still write its log, and `maxRetries` would not remove that.
+  onTestFinished(() => vi.waitFor(() => fs.rmSync(base, { recursive: true, force: true }), 5000));
   const root = join(base, 'my project');
   const home = join(base, 'home');
   const bin = join(base, 'bin');
