@@ -12,7 +12,9 @@ export interface ScriptFile {
 
 export function scriptFile(interpreter: string, file: string): ScriptFile {
   const bytes = readFileSync(file);
-  const text = new TextDecoder().decode(bytes).replace(lineEnd(bytes), '\n');
+  // A lone CR ends a line only in a file that has no LF. Elsewhere it is part of a string.
+  const lineEnd = bytes.includes('\n') ? '\r\n' : '\r';
+  const text = new TextDecoder().decode(bytes).replaceAll(lineEnd, '\n');
   const program = basename(interpreter);
   const isShell = /^(ba|da|k|z|a)?sh$/.test(program);
   if (isShell && bytes.length <= WORD_BYTES && !text.includes('\0')) {
@@ -22,13 +24,8 @@ export function scriptFile(interpreter: string, file: string): ScriptFile {
   }
   // Node and PHP stumble on a BOM too, whereas Windows PowerShell needs it.
   const hasBom = bytes[0] === 0xef && !/^(pwsh|powershell)/.test(program);
-  const misread = bytes.includes('\n') ? isShell && bytes.includes('\r\n') : bytes.includes('\r');
+  const misread = bytes.includes(lineEnd) && (isShell || lineEnd === '\r');
   return hasBom || misread ? cleanCopy(file, text) : { words: [file] };
-}
-
-/** A lone CR ends a line only in a file that has no LF. Elsewhere it is part of a string. */
-function lineEnd(bytes: Buffer): RegExp {
-  return bytes.includes('\n') ? /\r\n/g : /\r/g;
 }
 
 /** The copy lies beside the script, so that it finds the same neighbours. */
