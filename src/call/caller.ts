@@ -62,6 +62,7 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
     input: string | JsonObject,
     { signal, onProgress }: CallOptions,
   ): Promise<Outcome> {
+    pool.rouse(name);
     const began = Date.now();
     const environment = await readEnvironment();
     let mask = NO_MASK;

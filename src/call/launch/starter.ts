@@ -27,7 +27,9 @@ export async function starterFor(
 
   const setup = await setupFor(tool, catalog);
   const input = JSON.stringify(args);
-  if (setup?.function) return (sinks) => pool.run({ words, env, cwd, setup }, input, sinks);
+  if (setup?.function) {
+    return (sinks) => pool.run({ name: tool.name, words, env, cwd, setup }, input, sinks);
+  }
   // A wrapped program has its arguments in its words, and one like `grep` would search its stdin.
   const stdin = tool.program.kind === 'command' ? undefined : `${input}\n`;
   return async (sinks) =>

@@ -6,6 +6,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { messageOf } from '../../tool/problem.ts';
+import { stayAwake } from './awake.ts';
 import type { Header, Setup } from './protocol.ts';
 import { mapStackTraces } from './stack.ts';
 import { toJson } from './to-json.ts';
@@ -66,7 +67,7 @@ function serve(): void {
   let input = '';
   function receive(data: Buffer): void {
     input += decoder.write(data);
-    if (data.at(-1) !== 0x0a) return;
+    if (data.at(-1) !== 0x0a) return stayAwake(() => input !== '');
     void call(input).then((reply) => channel.write(frame(reply)));
     input = '';
   }

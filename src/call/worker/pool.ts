@@ -4,6 +4,8 @@ import { type Spec, startWorker, type Worker } from './worker.ts';
 
 /** Keeps workers warm between calls. A worker serves one tool, with one code and environment. */
 export interface Pool {
+  /** Lets the worker that would take this tool's next call wake up while the call is checked. */
+  rouse(name: string): void;
   run(spec: Spec, input: string, sinks: Sinks): Promise<Running>;
   close(): Promise<void>;
 }
@@ -25,7 +27,7 @@ export function createPool(idleMs = IDLE_MS): Pool {
   const all = new Set<Worker>();
   /** The longest idle come first. */
   let idle: Member[] = [];
-  /** By file: how many calls are running, and the ones that wait for their workers. */
+  /** By tool: how many calls are running, and the ones that wait for their workers. */
   const demand = new Map<string, { busy: number; waiting: Set<() => void> }>();
   let sweeper: NodeJS.Timeout | undefined;
 
@@ -35,14 +37,17 @@ export function createPool(idleMs = IDLE_MS): Pool {
     for (const { worker } of leaving) worker.stop();
   }
 
+  function nextFor(name: string): Member | undefined {
+    return idle.findLast(({ spec }) => spec.name === name);
+  }
+
   function takeIdle(spec: Spec): Worker | undefined {
-    for (;;) {
-      const at = idle.findLastIndex((member) => member.spec.setup.file === spec.setup.file);
-      const [member] = at < 0 ? [] : idle.splice(at, 1);
-      if (!member) return undefined;
+    for (let member = nextFor(spec.name); member; member = nextFor(spec.name)) {
+      idle.splice(idle.indexOf(member), 1);
       if (sameSpec(member.spec, spec) && member.worker.isFit()) return member.worker;
       member.worker.stop();
     }
+    return undefined;
   }
 
   async function start(spec: Spec): Promise<Worker> {
@@ -78,9 +83,10 @@ export function createPool(idleMs = IDLE_MS): Pool {
   }
 
   return {
+    rouse: (name) => nextFor(name)?.worker.rouse(),
     async run(spec, input, sinks) {
-      const need = demand.get(spec.setup.file) ?? { busy: 0, waiting: new Set() };
-      demand.set(spec.setup.file, need);
+      const need = demand.get(spec.name) ?? { busy: 0, waiting: new Set() };
+      demand.set(spec.name, need);
       let worker = takeIdle(spec);
       if (!worker && need.busy > 0) {
         await waitIn(need.waiting);
@@ -126,6 +132,7 @@ function sameSpec(a: Spec, b: Spec): boolean {
   const same = (one?: object, other?: object): boolean =>
     one === other || JSON.stringify(one) === JSON.stringify(other);
   return (
+    a.setup.file === b.setup.file &&
     a.setup.url === b.setup.url &&
     same(a.setup.signature, b.setup.signature) &&
     same(a.env, b.env) &&

@@ -2,8 +2,9 @@ import type { ErrorCode } from '../../tool/outcome.ts';
 import type { Signature } from '../../tool/signature.ts';
 
 // A worker talks to dogu on descriptor 3. It reads a `Setup` line, and then one line of arguments
-// for each call. It answers with a `Header` line, in ASCII, and `bytes` bytes of body. A script runs once and
-// exits, and answers only to say that it lacks a module.
+// for each call, whose leading spaces may come early to wake it. It answers with a `Header` line,
+// in ASCII, and `bytes` bytes of body. A script runs once and exits, and answers only to say that
+// it lacks a module.
 
 export interface Setup {
   /** TypeScript and JavaScript: what to import. */

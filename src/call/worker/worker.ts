@@ -2,10 +2,13 @@ import { type Stamps, takeStamps, unchanged } from '../../tool/stamp.ts';
 import type { Command } from '../launch/interpreter.ts';
 import { startGroup } from '../process/group.ts';
 import type { Ending, Running, Sinks } from '../run.ts';
+import { stayAwake } from './awake.ts';
 import type { Header, Setup } from './protocol.ts';
 import { replyReader } from './replies.ts';
 
 export interface Spec extends Command {
+  /** The tool's name. */
+  name: string;
   cwd: string;
   setup: Setup;
 }
@@ -14,15 +17,14 @@ export interface Spec extends Command {
 export interface Worker {
   id: number;
   ended: Promise<unknown>;
+  /** Says that a call is on its way. */
+  rouse(): void;
   call(input: string, sinks: Sinks): Running;
   isSpent(): boolean;
   /** Whether it can take another call, with the code that is on disk now. */
   isFit(): boolean;
   stop(): void;
 }
-
-/** A quick function answers within this time, and waking from sleep would add a tenth to its call. */
-const AWAKE_SECONDS = 150e-6;
 
 export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
   let current: { sinks: Sinks; end(ending: Ending): void; answered?: true } | undefined;
@@ -50,11 +52,6 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
     current = undefined;
   }
 
-  /** Keeps the event loop turning. `performance.now()` would take a millisecond to load. */
-  function stayAwake(until: number): void {
-    if (current && !current.answered && process.uptime() < until) setImmediate(stayAwake, until);
-  }
-
   function replied({ reply, spent, sources }: Header): void {
     if (sources) stamps = [...stamps, ...takeStamps(sources, calledAt)];
     if (spent) fit = false;
@@ -76,13 +73,17 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
       fit = false;
       finish(exit);
     }),
+    rouse() {
+      // Python would only go back to sleep.
+      if (setup.url) group.channel?.write(' ');
+    },
     call(input, sinks) {
       calledAt = Date.now();
       const ended = new Promise<Ending>((end) => {
         current = { sinks, end };
       });
       group.channel?.write(`${input}\n`);
-      stayAwake(process.uptime() + AWAKE_SECONDS);
+      stayAwake(() => current !== undefined && !current.answered);
       return { ended, stop };
     },
     isSpent: () => !fit,
