@@ -28,7 +28,8 @@ export function openShelf(folder: string, personal: boolean): Shelf {
   let cards = new Map(store.read<[string, Card][]>('catalog'));
   let secrets: string[] | undefined;
   const tools = new WeakMap<Card, Tool>();
-  const bundles = new Map<string, Bundle>();
+  /** Each has only the stamps that its tool's card lacks, since finding the tool checks those. */
+  const bundles = new WeakMap<Tool, Bundle>();
   let turn: Promise<unknown> = Promise.resolve();
 
   /** Calls that need the same work wait for the first, and then find it done. */
@@ -68,15 +69,23 @@ export function openShelf(folder: string, personal: boolean): Shelf {
     return tool;
   }
 
-  async function bundle({ name, file }: Tool): Promise<string> {
-    let made = bundles.get(file) ?? store.read<Bundle>(`code-${name}`);
+  function keptUrl(tool: Tool): string | undefined {
+    const made = bundles.get(tool);
+    return made && isFresh(made) ? made.url : undefined;
+  }
+
+  async function bundle(tool: Tool): Promise<string> {
+    const { name, file } = tool;
+    let made = store.read<Bundle>(`code-${name}`);
     if (!made || made.file !== file || !isFresh(made)) {
       const built = await compile('bundle', file);
       if ('fault' in built) throw new CallError(built.code, built.fault);
       made = built;
       store.write(`code-${name}`, made);
     }
-    bundles.set(file, made);
+    const onCard = new Map(cards.get(file)?.stamps);
+    const stamps = made.stamps.filter(([path, stamp]) => onCard.get(path) !== stamp);
+    bundles.set(tool, { ...made, stamps });
     return made.url;
   }
 
@@ -99,10 +108,7 @@ export function openShelf(folder: string, personal: boolean): Shelf {
       const stamps = files.flatMap((file) => cards.get(file)?.stamps ?? []);
       return [...folders, ...stamps.map(([path]) => path)];
     },
-    async moduleUrl(tool) {
-      const made = bundles.get(tool.file);
-      return made && isFresh(made) ? made.url : inTurn(() => bundle(tool));
-    },
+    moduleUrl: async (tool) => keptUrl(tool) ?? inTurn(async () => keptUrl(tool) ?? bundle(tool)),
   };
 }
 

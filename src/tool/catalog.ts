@@ -14,7 +14,7 @@ export interface Catalog {
   secretNames(): string[];
   /** The files and folders that the last listing was made from. A fixed set has no such method. */
   sources?(): string[];
-  /** A URL that Node can import for a TypeScript or JavaScript tool. It changes with the code. */
+  /** A URL to import for a TypeScript or JavaScript tool just found. It changes with the code. */
   moduleUrl(tool: Tool): Promise<string>;
 }
 
