@@ -17,6 +17,7 @@ import { createMask, type Mask, NO_MASK } from './result/mask.ts';
 import { saveOutput } from './result/saved-output.ts';
 import { errorResult, type Failure } from './result/shape.ts';
 import { cancelled, type Run, supervise } from './run.ts';
+import { createTally } from './tally.ts';
 import { createPool } from './worker/pool.ts';
 
 export interface CallOptions {
@@ -44,7 +45,7 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
   const pool = createPool();
   const gate = createGate(MOST_RUNNING);
   const log = openLog(project);
-  const underWay = new Set<Promise<Outcome>>();
+  const underWay = createTally();
   const cancels = new Set<() => void>();
   let closed = false;
 
@@ -102,15 +103,11 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
   }
 
   return {
-    call(name, input, options = {}) {
-      const outcome = call(name, input, options).finally(() => underWay.delete(outcome));
-      underWay.add(outcome);
-      return outcome;
-    },
+    call: (name, input, options = {}) => underWay.track(call(name, input, options)),
     async close() {
       closed = true;
       for (const cancel of cancels) cancel();
-      await Promise.all(underWay);
+      await underWay.settled();
       log.flush();
       await pool.close();
     },

@@ -1,6 +1,7 @@
 import { type CallToolResult, type JSONRPCRequest, Server } from '@modelcontextprotocol/server';
 import { version } from '../../package.json' with { type: 'json' };
 import type { Caller } from '../call/caller.ts';
+import { createTally } from '../call/tally.ts';
 import type { Catalog } from '../tool/catalog.ts';
 import { answerCall, type Exchange } from './call.ts';
 import { watchToolList } from './tool-list.ts';
@@ -10,23 +11,15 @@ export interface Service {
   /** The SDK takes one server for each stdio connection, and one for each HTTP request. */
   createServer(canNotify: boolean): Server;
   call: (request: JSONRPCRequest, exchange: Exchange) => Promise<CallToolResult>;
-  /** Resolves when the requests now under way have their answers. */
-  answered(): Promise<unknown>;
+  /** Resolves when every request has its answer. */
+  answered(): Promise<void>;
   /** Ends the watching, the calls and the workers. */
   close(): Promise<void>;
 }
 
 export function createService(catalog: Catalog, caller: Caller, onChange: () => void): Service {
   const list = watchToolList(catalog, onChange);
-  const underWay = new Set<Promise<unknown>>();
-
-  function track<T>(answer: Promise<T>): Promise<T> {
-    const forget = (): boolean => underWay.delete(answer);
-    underWay.add(answer);
-    answer.then(forget, forget);
-    return answer;
-  }
-
+  const { track, settled } = createTally();
   const call: Service['call'] = (request, exchange) => track(answerCall(caller, request, exchange));
 
   function createServer(canNotify: boolean): Server {
@@ -42,7 +35,7 @@ export function createService(catalog: Catalog, caller: Caller, onChange: () => 
   return {
     createServer,
     call,
-    answered: () => Promise.allSettled(underWay),
+    answered: settled,
     close() {
       list.close();
       return caller.close();
