@@ -9,6 +9,7 @@ test('a worker ends when it has been idle, and the next call gets a new one', as
   const pool = createPool(100);
   onTestFinished(() => pool.close());
   const spec = {
+    name: 'pid',
     words: [process.execPath, join(repository, 'dist/worker.cjs')],
     env: {},
     cwd: ws.root,

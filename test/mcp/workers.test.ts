@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/workspace.ts';
 import { isAlive, overStdio } from './client.ts';
@@ -45,6 +47,7 @@ test.each(Object.keys(LANGUAGES))(
     const { call, value } = await overStdio(ws, undefined, { env: { GEMINI_API_KEY: 'unused' } });
     const [one, two] = [await value('one'), await value('two')];
     expect([one.keys, two.keys]).toEqual([['ONE_KEY'], ['TWO_KEY']]);
+    expect((await value('one', { unknown: 1 })).error.code).toBe('invalid_arguments');
     expect(await value('one')).toEqual(one);
 
     expect((await value('one', { act: 'crash' })).error.code).toBe('tool_failed');
@@ -63,6 +66,27 @@ test.each(Object.keys(LANGUAGES))(
     expect(await value('two')).toEqual(two);
   },
 );
+
+test('a warm tool shows an edit, a new NAME.json and a change of language', async () => {
+  const greeter = (word) => `/** Greets. */\nexport default () => ({ word: '${word}' });`;
+  const ws = workspace({ '.dogu/tools/greet.ts': greeter('one') });
+  const { value } = await overStdio(ws);
+  async function whenWarm() {
+    const first = await value('greet');
+    // A file that is only just written is read again for each call.
+    await sleep(50);
+    expect([await value('greet'), await value('greet')]).toEqual([first, first]);
+    return first;
+  }
+  expect(await whenWarm()).toEqual({ word: 'one' });
+  ws.write({ '.dogu/tools/greet.ts': greeter('two') });
+  expect(await whenWarm()).toEqual({ word: 'two' });
+  ws.write({ '.dogu/tools/greet.json': '{"description": "Greets.", "env": "ABSENT"}' });
+  expect((await whenWarm()).error.code).toBe('missing_requirement');
+  for (const end of ['ts', 'json']) rmSync(ws.path(`.dogu/tools/greet.${end}`));
+  ws.write({ '.dogu/tools/greet.py': 'def greet():\n    """Greets."""\n    return [3]\n' });
+  expect(await whenWarm()).toEqual([3]);
+});
 
 test('calls at once get their own answers from a bounded number of workers', async () => {
   const ws = workspace({

@@ -6,7 +6,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { messageOf } from '../../tool/problem.ts';
-import { stayAwake } from './awake.ts';
+import { awakeWhile } from './awake.ts';
 import type { Header, Setup } from './protocol.ts';
 import { mapStackTraces } from './stack.ts';
 import { toJson } from './to-json.ts';
@@ -65,9 +65,10 @@ function serve(): void {
   const channel = new Socket({ fd: CHANNEL, onread: { buffer, callback } } as object);
   const decoder = new StringDecoder();
   let input = '';
+  const stayAwake = awakeWhile(() => input !== '');
   function receive(data: Buffer): void {
     input += decoder.write(data);
-    if (data.at(-1) !== 0x0a) return stayAwake(() => input !== '');
+    if (data.at(-1) !== 0x0a) return stayAwake();
     void call(input).then((reply) => channel.write(frame(reply)));
     input = '';
   }

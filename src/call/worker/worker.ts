@@ -2,7 +2,7 @@ import { type Stamps, takeStamps, unchanged } from '../../tool/stamp.ts';
 import type { Command } from '../launch/interpreter.ts';
 import { startGroup } from '../process/group.ts';
 import type { Ending, Running, Sinks } from '../run.ts';
-import { stayAwake } from './awake.ts';
+import { awakeWhile } from './awake.ts';
 import type { Header, Setup } from './protocol.ts';
 import { replyReader } from './replies.ts';
 
@@ -31,6 +31,7 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
   let fit = true;
   let stamps: Stamps = [];
   let calledAt = Date.now();
+  const stayAwake = awakeWhile(() => current !== undefined && !current.answered);
 
   // Output between calls comes from something left running, and would end up in the next result.
   const pass = (stream: 'stdout' | 'stderr') => (data: Buffer) =>
@@ -83,7 +84,7 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
         current = { sinks, end };
       });
       group.channel?.write(`${input}\n`);
-      stayAwake(() => current !== undefined && !current.answered);
+      stayAwake();
       return { ended, stop };
     },
     isSpent: () => !fit,
