@@ -4,6 +4,7 @@ import {
   parse,
   parseTree,
   printParseErrorCode,
+  visit,
 } from 'jsonc-parser';
 import { didYouMean } from '../tool/nearest.ts';
 import { messageOf } from '../tool/problem.ts';
@@ -13,6 +14,7 @@ import { readFunctionDeclaration } from './function-declaration.ts';
 import { type Described, declared } from './header/header.ts';
 import { readSettings } from './header/settings.ts';
 import type { Tag } from './header/tags.ts';
+import { refuseProto } from './schemas.ts';
 import { readSource } from './source.ts';
 
 const OWN_KEYS = ['description', 'parameters', 'parametersJsonSchema', 'parameters_json_schema'];
@@ -39,6 +41,7 @@ function read(text: string): Described | undefined {
   }
   if (!isObject(value) || !OWN_KEYS.some((key) => key in value)) return undefined;
 
+  visit(text, { onObjectProperty: (name, _offset, _length, line) => refuseProto(name, line + 1) });
   const tree = parseTree(text);
   const lineOf = (...path: (string | number)[]): number =>
     lineAt(text, (tree && findNodeAtLocation(tree, path)?.offset) ?? 0);

@@ -1,4 +1,5 @@
 import { isObject, type Json, type Schema, type SchemaType } from '../tool/schema.ts';
+import { Fault } from './fault.ts';
 
 /** The schema that takes just these values. */
 export function literals(values: Json[]): Schema {
@@ -56,7 +57,13 @@ export function record(values: Schema): Schema {
   };
 }
 
+/** JavaScript objects, here and in the hosts, would lose this one key without a word. */
+export function refuseProto(name: string, line = 1): void {
+  if (name === '__proto__') throw new Fault(line, `"${name}" cannot be a name here. Rename it.`);
+}
+
 export function addMember(owner: Schema, name: string, schema: Schema, required: boolean): void {
+  refuseProto(name);
   (owner.properties ??= {})[name] = schema;
   const names = (owner.required ?? []).filter((other) => other !== name);
   if (required) names.push(name);

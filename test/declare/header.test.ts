@@ -78,6 +78,7 @@ test.for([
   ['@param {string}', 'has no name'],
   ['@param {string a', 'a { with no }'],
   ['@param {string} a=1', 'Write: [a=1]'],
+  ['@param {string} __proto__', '"__proto__" cannot be a name'],
   ['@param {string} dry-run', "cannot be an argument's name"],
   ['@param {string} FIRST', 'declared twice'],
   ['@param {integer} [a=x]', 'is no {integer}'],

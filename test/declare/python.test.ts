@@ -133,6 +133,7 @@ test.for([
 
 test.for([
   ['\nx', /^45: "x" has no type/],
+  ['__proto__: str', /"__proto__" cannot be a name/],
   ['x: bytes', /^44: dogu cannot build a bytes/],
   ['x: Thing', /cannot build a Thing/],
   ['x: Model', /^42: dogu cannot build a Model/],

@@ -109,6 +109,7 @@ test.for([
     /a.json:2: Unknown key "readOnly". Did you mean "readonly"/,
   ],
   ['{\n"description" "D"}', /a.json:2: This is not valid JSON: colon expected/],
+  ['{"parameters": {"properties":\n{"__proto__": {}}}}', /a.json:2: "__proto__" cannot be a name/],
   ['{"parameters": {}}', /no description/],
   ['["just", "data"]', /^{"type":"object"/],
 ])('reads a NAME.json of %j', async ([json, message]) => {

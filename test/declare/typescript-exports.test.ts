@@ -65,6 +65,7 @@ test('finds the function however it is exported', async () => {
     [tool('x: { /** @intger */ a: number }'), /^3: Unknown tag @intger. Did you mean @integer/],
     [tool('x: { /** @path */ a: number }'), /@path is for a string/],
     [tool('x: { /** @pattern ( */ a: string }'), /Mend this pattern/],
+    [tool('x: { __proto__?: string }'), /"__proto__" cannot be a name/],
     [tool('x: { 이름: string }'), /"이름" cannot be an argument's name/],
     ['export default function () {}', /^1: This tool has no description/],
     ['/** Do it. */\nexport default { a: 1 };', /^2: The default export is not a function/],

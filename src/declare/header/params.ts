@@ -1,7 +1,7 @@
 import { didYouMean } from '../../tool/nearest.ts';
 import type { Json, Schema } from '../../tool/schema.ts';
 import { Fault } from '../fault.ts';
-import { addMember, fits } from '../schemas.ts';
+import { addMember, fits, refuseProto } from '../schemas.ts';
 import { withNote } from './note.ts';
 import { paramType, TYPE_NAMES } from './param-type.ts';
 import type { Line } from './tags.ts';
@@ -28,7 +28,8 @@ export function paramsSchema(params: Param[]): Schema {
   for (const param of params) {
     const { name, line } = param;
     const [, parent = '', key = ''] = /^(?:(.*?)(?:\[\])?\.)?([^.]*)$/.exec(name) ?? [];
-    if (!/^[A-Za-z_]\w*$/.test(key) || key === '__proto__') {
+    refuseProto(key, line);
+    if (!/^[A-Za-z_]\w*$/.test(key)) {
       const fix = 'use ASCII letters, digits and _, and start with a letter';
       throw new Fault(line, `"${name}" cannot be an argument's name: ${fix}.`);
     }
