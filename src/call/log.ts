@@ -1,4 +1,12 @@
-import { appendFileSync, closeSync, constants, fstatSync, openSync, renameSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  openSync,
+  renameSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { makeCacheFolder } from '../tool/cache-folder.ts';
 import type { Project } from '../tool/catalog.ts';
@@ -32,7 +40,8 @@ export function openLog(project: Project): Log {
     const lines = entries.map((entry) => `${JSON.stringify(entry())}\n`).join('');
     entries = [];
     try {
-      if (lines) append(lines);
+      // A late entry must not bring back a project that was deleted.
+      if (lines && existsSync(project.root)) append(lines);
     } catch {
       // A call on a read-only disk works, and goes unlogged.
     }

@@ -1,3 +1,4 @@
+import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { workspace } from '../support/workspace.ts';
 import { callLine, isAlive, overPipes, overStdio, REVISIONS, script } from './client.ts';
@@ -65,6 +66,16 @@ describe.each(REVISIONS)('on %s', (revision) => {
     await expect(slow).rejects.toThrow(/abort/i);
     await expect.poll(() => isAlive(steps[1].message)).toBe(false);
   });
+});
+
+test('a project that is deleted under the server stays deleted', async () => {
+  const ws = workspace({ '.dogu/tools/greet.sh': greet });
+  const { client, value } = await overStdio(ws);
+  expect(await value('greet', { name: 'a' })).toMatchObject({ hello: 'a' });
+  rmSync(ws.root, { recursive: true });
+  expect((await value('greet', { name: 'a' })).error.code).toBe('unknown_tool');
+  await client.close();
+  expect(existsSync(ws.root)).toBe(false);
 });
 
 test('--user touches only a project that this user has set up', async () => {
