@@ -20,6 +20,8 @@ interface Member {
 const MOST_IDLE = 16;
 const IDLE_MS = 5 * 60_000;
 const SWEEP_MS = 500;
+/** A worker in the midst of a burst would be busy again before the processes are listed. */
+const RESTED_MS = 5;
 /** Most calls end sooner than a worker starts, so a call waits this long for each one ahead. */
 const PATIENCE_MS = 25;
 
@@ -66,7 +68,7 @@ export function createPool(idleMs = IDLE_MS): Pool {
 
   function sweep(): void {
     retire(({ since }) => Date.now() - since > idleMs);
-    const used = idle.filter(({ checked }) => !checked);
+    const used = idle.filter(({ checked, since }) => !checked && Date.now() - since > RESTED_MS);
     if (used.length > 0) void retireUntidy(used);
     if (idle.length > 0) return;
     clearInterval(sweeper);
