@@ -25,13 +25,19 @@ export function lineTransport(input: Readable, output: Writable): Transport {
   function take(chunk: Buffer): void {
     let from = 0;
     for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, from)) {
-      keep(chunk.subarray(from, at));
-      const [line, tooLong] = [Buffer.concat(pieces), bytes > MESSAGE_BYTES];
-      [pieces, bytes, from] = [[], 0, at + 1];
-      if (tooLong) refuseLong(line);
-      else deliver(line.toString());
+      if (bytes === 0) deliver(chunk.toString('utf8', from, at));
+      else complete(chunk.subarray(from, at));
+      from = at + 1;
     }
     if (from < chunk.length) keep(chunk.subarray(from));
+  }
+
+  function complete(lastPiece: Buffer): void {
+    keep(lastPiece);
+    const [line, tooLong] = [Buffer.concat(pieces), bytes > MESSAGE_BYTES];
+    [pieces, bytes] = [[], 0];
+    if (tooLong) refuseLong(line);
+    else deliver(line.toString());
   }
 
   function keep(piece: Buffer): void {
