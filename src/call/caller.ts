@@ -65,15 +65,17 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
   ): Promise<Outcome> {
     pool.rouse(name);
     const began = Date.now();
-    const environment = await readEnvironment();
+    let environment: Environment | undefined;
     let mask = NO_MASK;
     let tool: Tool | undefined;
     let run: Run | undefined;
 
     async function attempt(): Promise<Success | Failure> {
       tool = await findTool(catalog, name);
-      mask = maskFor(tool, environment);
       const config = await catalog.config();
+      const named = [tool.variables, config.env, catalog.secretNames()];
+      environment = await readEnvironment(named.some((names) => names.length > 0));
+      mask = maskFor(tool, environment);
       if (config.fault) throw new CallError('tool_failed', located(config.fault));
       const bounds = { root: project.root, paths: config.paths };
       const args = prepareArguments(parseInput(input), tool.inputSchema, bounds);
@@ -89,8 +91,8 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
       return conclude(tool, run, bounds, save);
     }
 
-    const result = await attempt().catch((error: unknown): Failure => {
-      mask = maskFor(tool, environment);
+    const result = await attempt().catch(async (error: unknown): Promise<Failure> => {
+      mask = maskFor(tool, environment ?? (await readEnvironment()));
       const code = error instanceof CallError ? error.code : 'tool_failed';
       return { code, message: mask(clean(messageOf(error))) };
     });

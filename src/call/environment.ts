@@ -30,20 +30,26 @@ export interface Environment {
 /**
  * Gemini CLI loads `.env` into its own environment once, and such a copy must not hide an edit.
  * `copies` names them; by default they are the variables that equal those of `.env` now.
+ * A read for which no variable is `wanted` leaves that file alone.
  */
-export function environmentReader(project: Project, copies?: string[]): () => Promise<Environment> {
+export function environmentReader(
+  project: Project,
+  copies?: string[],
+): (wanted?: boolean) => Environment | Promise<Environment> {
   const real = { ...process.env } as Variables;
   const names = new Set(Object.values(BASE).join(' ').split(' '));
   // Upper case, since proxies are named in either case and Windows has `Path`.
   const passed = Object.entries(real).filter(([name]) => names.has(name.toUpperCase()));
   const base = { LANG: 'C.UTF-8', ...Object.fromEntries(passed) };
   const copied = copies ?? copiedFrom(dotenvText(project));
-  return whileUnchanged(() => ({
+  const withoutFile = combine(real, base, [], {});
+  const withFile = whileUnchanged(() => ({
     paths: [dotenvFile(project)],
     value: Promise.all([copied, parseDotenv(dotenvText(project))]).then((found) =>
       combine(real, base, ...found),
     ),
   }));
+  return (wanted = true) => (wanted ? withFile() : withoutFile);
 }
 
 function combine(
