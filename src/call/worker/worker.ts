@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { type Stamps, takeStamps, unchanged } from '../../tool/stamp.ts';
 import type { Command } from '../launch/interpreter.ts';
 import { startGroup } from '../process/group.ts';
@@ -31,6 +32,8 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
   let fit = true;
   let stamps: Stamps = [];
   let calledAt = Date.now();
+  // Python would go straight back to sleep, and a single core has nothing to overlap.
+  const gainsByWaking = setup.url !== undefined && availableParallelism() > 1;
   const stayAwake = awakeWhile(() => current !== undefined && !current.answered);
 
   // Output between calls comes from something left running, and would end up in the next result.
@@ -75,8 +78,7 @@ export async function startWorker({ setup, ...start }: Spec): Promise<Worker> {
       finish(exit);
     }),
     rouse() {
-      // Python would only go back to sleep.
-      if (setup.url) group.channel?.write(' ');
+      if (gainsByWaking) group.channel?.write(' ');
     },
     call(input, sinks) {
       calledAt = Date.now();
