@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { discovered, gemini } from '../support/gemini.ts';
 import { expectEnded, has, py, pyScript, sh, ts } from '../support/host.ts';
-import { doguBin, workspace } from '../support/workspace.ts';
+import { doguBin, repository, workspace } from '../support/workspace.ts';
 
 const GREETING = { message: 'Hello, 길동! Welcome to Gemini CLI Tools.' };
 const greet = discovered('say_hello', { name: '길동' });
@@ -133,7 +133,12 @@ test.runIf(has('bwrap') && !process.env.GEMINI_BIN)(
       'node_modules/.bin/dogu': `#!/bin/sh\nexec "${process.execPath}" "${doguBin}" "$@"\n`,
     });
     chmodSync(ws.path('node_modules/.bin/dogu'), 0o755);
-    ws.write({ '~/.gemini/settings.json': '{ "security": { "toolSandboxing": true } }' });
+    // The sandbox hides /tmp, where this clone may lie.
+    const settings = {
+      security: { toolSandboxing: true },
+      context: { includeDirectories: [repository] },
+    };
+    ws.write({ '~/.gemini/settings.json': JSON.stringify(settings) });
     const calls = [greet, discovered('inside', { outside: ws.bin }), discovered('streams')];
     const session = await gemini(ws, [calls]);
     expect(outputs(session), session.stderr).toEqual([GREETING, [false, false], {}]);
