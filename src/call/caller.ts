@@ -80,7 +80,7 @@ export function createCaller(catalog: Catalog, route: string, copies?: string[])
       const bounds = { root: project.root, paths: config.paths };
       const args = prepareArguments(parseInput(input), tool.inputSchema, bounds);
       const start = await starterFor(tool, args, environment.of(tool, config), catalog, pool);
-      const save = () => saveOutput(project.cache, name);
+      const save = () => saveOutput(project, name);
       await gate.enter();
       try {
         if (closed || signal?.aborted) throw cancelled();

@@ -1,12 +1,4 @@
-import {
-  appendFileSync,
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  openSync,
-  renameSync,
-} from 'node:fs';
+import { appendFileSync, closeSync, constants, fstatSync, openSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeCacheFolder } from '../tool/cache-folder.ts';
 import type { Project } from '../tool/catalog.ts';
@@ -40,15 +32,14 @@ export function openLog(project: Project): Log {
     const lines = entries.map((entry) => `${JSON.stringify(entry())}\n`).join('');
     entries = [];
     try {
-      // A late entry must not bring back a project that was deleted.
-      if (lines && existsSync(project.root)) append(lines);
+      if (lines) append(lines);
     } catch {
       // A call on a read-only disk works, and goes unlogged.
     }
   }
 
   function append(lines: string): void {
-    makeCacheFolder(project.cache);
+    makeCacheFolder(project);
     const fd = openSync(current, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, 0o600);
     try {
       appendFileSync(fd, lines);

@@ -18,7 +18,7 @@ export function adoptionReader(
   project: Project,
   inherit: boolean,
 ): (config: LoadedConfig, again: boolean) => Promise<Adopted[]> {
-  const store = openStore(project.cache);
+  const store = openStore(project);
   const userFile = geminiSettingsFile(undefined);
   const userSettings = whileUnchanged(() => ({
     paths: [userFile],

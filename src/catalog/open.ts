@@ -17,8 +17,9 @@ export interface Options extends Start {
 
 export function openCatalog({ inherit = true, adopt = true, ...start }: Options = {}): Catalog {
   const project = findProject(start);
-  const personal = openShelf(project.home, true);
-  const own = project.folder === undefined ? undefined : openShelf(project.folder, false);
+  const { root, home, folder } = project;
+  const personal = openShelf(root, home, true);
+  const own = folder === undefined ? undefined : openShelf(root, folder, false);
   const shelves = own ? [own, personal] : [personal];
   const readConfig = configReader(project);
   const readAdopted = adopt ? adoptionReader(project, inherit) : async () => [];

@@ -18,8 +18,8 @@ export interface Shelf {
   moduleUrl(tool: Tool): Promise<string>;
 }
 
-export function openShelf(folder: string, personal: boolean): Shelf {
-  const store = openStore(join(folder, 'cache'), crc32);
+export function openShelf(root: string, folder: string, personal: boolean): Shelf {
+  const store = openStore({ root, cache: join(folder, 'cache') }, crc32);
   const scan = whileUnchanged(() => {
     const { entries, folders } = scanTools(join(folder, 'tools'));
     const files = [...entries.values()].filter((entry) => typeof entry === 'string');

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeCacheFolder } from '../tool/cache-folder.ts';
+import { type CachePlace, makeCacheFolder } from '../tool/cache-folder.ts';
 import { stampOf } from '../tool/stamp.ts';
 import { COMPILER } from './compile/client.ts';
 
@@ -12,7 +12,7 @@ export interface Store {
 
 /** `checksum` is the caller's choice, since loading zlib takes a fifth of discovery's own time. */
 export function openStore(
-  cache: string,
+  { root, cache }: CachePlace,
   checksum: (json: string | Buffer) => number = Buffer.byteLength,
 ): Store {
   // Ties each file to this install of dogu, so that one from an upgrade or a copy is not believed.
@@ -34,7 +34,7 @@ export function openStore(
       const json = JSON.stringify(value);
       const draft = `${file}.${Math.random().toString(36).slice(2)}`;
       try {
-        makeCacheFolder(cache);
+        makeCacheFolder({ root, cache });
         writeFileSync(draft, headerOf(json) + json, { mode: 0o600, flag: 'wx' });
         renameSync(draft, file);
       } catch (error) {

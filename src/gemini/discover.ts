@@ -34,7 +34,7 @@ export async function discover(origin: Omit<Origin, 'exports' | 'copies'>): Prom
 
 /** The host waits for this at every start, so an unchanged list is given without the catalog. */
 async function toolList(start: Options, project: Project): Promise<string> {
-  const store = openStore(project.cache);
+  const store = openStore(project);
   const key = JSON.stringify([project, start, process.env.HOME, process.env.GEMINI_CLI_HOME]);
   const memo = store.read<Memo>('gemini');
   if (memo?.key === key && unchanged(memo.stamps)) return memo.json;

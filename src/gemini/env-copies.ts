@@ -15,7 +15,7 @@ export async function noteCopies(
   dotenv?: string,
 ): Promise<string[]> {
   const copies = await copiedFrom(dotenv);
-  const store = openStore(project.cache);
+  const store = openStore(project);
   const note = store.read<Note>(NOTE);
   if (note || copies.length > 0) {
     const living = Object.entries(note ?? {}).filter(([pid]) => isAlive(Number(pid)));
@@ -25,5 +25,5 @@ export async function noteCopies(
 }
 
 export function notedCopies(project: Project, host: number): string[] | undefined {
-  return openStore(project.cache).read<Note>(NOTE)?.[host];
+  return openStore(project).read<Note>(NOTE)?.[host];
 }

@@ -85,8 +85,9 @@ test('each line of a long secret is masked', () => {
 });
 
 test('saved output is bounded', () => {
-  const cache = workspace().path('.dogu/cache');
-  for (let count = 0; count < 210; count += 1) saveOutput(cache, 'tool')?.close();
+  const { root, path } = workspace();
+  const cache = path('.dogu/cache');
+  for (let count = 0; count < 210; count += 1) saveOutput({ root, cache }, 'tool')?.close();
   expect(readdirSync(`${cache}/output`)).toHaveLength(200);
 });
 

@@ -78,6 +78,14 @@ test('a project that is deleted under the server stays deleted', async () => {
   expect(existsSync(ws.root)).toBe(false);
 });
 
+test('nor does it come back for output that is too long to keep', async () => {
+  const ws = workspace({ '.dogu/tools/last.sh': script('rm -r "$PWD"; seq 100000') });
+  const { client, value } = await overStdio(ws);
+  expect(await value('last')).toMatchObject({ truncated: true });
+  await client.close();
+  expect(existsSync(ws.root)).toBe(false);
+});
+
 test('--user touches only a project that this user has set up', async () => {
   const ws = workspace({ '.dogu/tools/greet.sh': greet, '~/.dogu/tools/mine.sh': script('pwd') });
   const stranger = await overStdio(ws, undefined, { args: ['--user'] });

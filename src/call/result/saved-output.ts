@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeCacheFolder } from '../../tool/cache-folder.ts';
+import { type CachePlace, makeCacheFolder } from '../../tool/cache-folder.ts';
 import { statIfAny } from '../../tool/stamp.ts';
 
 /** A file for the whole of an output that was cut. */
@@ -16,7 +16,7 @@ const KEPT_FILES = 200;
 const KEPT_BYTES = 256 * 2 ** 20;
 
 /** Gives nothing where the cache cannot be written. */
-export function saveOutput(cache: string, tool: string): SavedOutput | undefined {
+export function saveOutput(place: CachePlace, tool: string): SavedOutput | undefined {
   let fd: number | undefined;
   const saved: SavedOutput = {
     path: undefined,
@@ -38,8 +38,8 @@ export function saveOutput(cache: string, tool: string): SavedOutput | undefined
     },
   };
   try {
-    const folder = makeCacheFolder(cache, 'output');
-    unhide(cache);
+    const folder = makeCacheFolder(place, 'output');
+    unhide(place.cache);
     prune(folder);
     const unique = Date.now().toString(36) + Math.random().toString(36).slice(2, 7);
     saved.path = join(folder, `${unique}-${tool.replace(/\W/g, '_')}`);
